@@ -1,0 +1,35 @@
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from ..progress import track
+
+Item = TypeVar("Item")
+
+CHUNK_SIZE = 8192
+
+
+def compute_cached(
+    compute: Callable[[Sequence[Item]], np.ndarray],
+    items: Sequence[Item],
+    *,
+    name: str,
+    folder: Path,
+) -> np.ndarray:
+    """One float16 row for each item. Each chunk is saved, so an interrupt loses at most one."""
+    folder.mkdir(parents=True, exist_ok=True)
+    parts = []
+    for start in track(range(0, len(items), CHUNK_SIZE), name):
+        chunk = items[start : start + CHUNK_SIZE]
+        key = hashlib.sha256(json.dumps([name, list(chunk)]).encode()).hexdigest()[:32]
+        path = folder / f"{key}.npy"
+        if not path.exists():
+            unfinished = path.with_suffix(".unfinished.npy")
+            np.save(unfinished, compute(chunk).astype(np.float16))
+            unfinished.replace(path)
+        parts.append(np.load(path))
+    return np.concatenate(parts)
