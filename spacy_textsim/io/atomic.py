@@ -1,0 +1,85 @@
+"""Output that appears whole or not at all."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from spacy_textsim.errors import TextsimError
+
+
+@contextmanager
+def replacing_file(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, which replaces `path` if the block succeeds."""
+    with _staged(path) as (draft, target):
+        yield draft
+        _move(draft, target)
+
+
+@contextmanager
+def replacing_folder(path: Path, marker: str) -> Iterator[Path]:
+    """Yield an empty temporary folder, which replaces `path` if the block succeeds.
+
+    `marker` names a file that every output of this kind holds; see `check_folder`.
+    """
+    check_folder(path, marker)
+    with _staged(path) as (draft, target):
+        draft.mkdir()
+        yield draft
+        check_folder(path, marker)  # the block may have run for hours
+        _move(draft, target)
+
+
+def check_folder(path: Path, marker: str) -> None:
+    """Refuse a destination unless it is new, empty, or an earlier output that holds `marker`."""
+    check_parent(path)
+    if not path.exists():
+        return
+    if not path.is_dir():
+        raise TextsimError(f"{path}: this is a file, and the output is a folder.")
+    if Path.cwd().is_relative_to(path.resolve()):
+        raise TextsimError(f"{path}: the working folder cannot be replaced. Name a new folder.")
+    if any(path.iterdir()) and not (path / marker).is_file():
+        raise TextsimError(
+            f"{path}: this folder is not empty and not an earlier output (it has no {marker}). "
+            "Name a new or empty folder."
+        )
+
+
+def check_parent(path: Path) -> None:
+    """Refuse a destination whose folder is missing or cannot be written."""
+    if not path.resolve().parent.is_dir():
+        raise TextsimError(f"{path}: the folder {path.parent} does not exist.")
+    with _staged(path):
+        pass
+
+
+@contextmanager
+def _staged(path: Path) -> Iterator[tuple[Path, Path]]:
+    """Yield a draft's path and its target, on one file system so that a rename joins them."""
+    target = path.resolve()  # write through a symbolic link, as a shell does
+    try:
+        # The draft lies inside the private folder, so it gets the user's normal permissions.
+        with tempfile.TemporaryDirectory(prefix=".textsim-", dir=target.parent) as stage:
+            yield Path(stage, target.name), target
+    except BrokenPipeError:
+        raise  # from a message printed in the block: the command line ends quietly on it
+    except OSError as error:
+        raise TextsimError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+def _move(draft: Path, target: Path) -> None:
+    if target.exists():
+        shutil.copymode(target, draft)  # a private file stays private
+    if not (draft.is_dir() and target.exists()):
+        draft.replace(target)
+        return
+    # No portable call swaps two folders, so the earlier one steps aside for an instant.
+    earlier = draft.with_name(f"{draft.name}.earlier")
+    try:
+        target.rename(earlier)
+        draft.rename(target)
+    finally:
+        if not target.exists():
+            earlier.rename(target)
