@@ -1,0 +1,60 @@
+"""The formats' names, and what a file's rows remember of how it was saved."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy_textsim.errors import TextsimError
+from spacy_textsim.io.columns import Column
+
+STANDARD_INPUT = Path("-")
+EXTENSIONS = {
+    "txt": "text",
+    "text": "text",
+    "csv": "csv",
+    "tsv": "tsv",
+    "json": "json",
+    "jsonl": "jsonl",
+    "ndjson": "jsonl",
+    "parquet": "parquet",
+    "xlsx": "xlsx",
+}
+FORMAT_NAMES = ", ".join(dict.fromkeys(EXTENSIONS.values()))
+
+
+class FileError(TextsimError):
+    """A fault in a file, raised by code that need not know the file's name."""
+
+
+@dataclass(frozen=True)
+class Style:
+    """The habits of an input file that its output keeps."""
+
+    delimiter: str | None = None
+    line_end: str = "\n"
+    bom: bool = False  # Excel takes a UTF-8 CSV for the local code page unless it has one
+    bare_quotes: bool = False  # a TSV whose quotation marks are ordinary characters
+    bare_values: bool = False  # no header row, or JSON strings in place of objects
+
+
+@dataclass(frozen=True)
+class Content:
+    """What the reader of one format finds in a file."""
+
+    table: list[Column]
+    style: Style = Style()
+    header_row: int = 0
+
+
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def extension_of(path: Path) -> str:
+    """The extension that names the format: "csv" for tickets.CSV.gz."""
+    return (Path(path.stem) if is_gzipped(path) else path).suffix.lower().removeprefix(".")
+
+
+def name_of(path: Path | None) -> str:
+    if path is None:
+        return "results"
+    return "standard input" if path == STANDARD_INPUT else str(path)

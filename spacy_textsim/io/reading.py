@@ -1,0 +1,88 @@
+import gzip
+import logging
+import sys
+import zlib
+from pathlib import Path
+
+from spacy_textsim.errors import TextsimError
+from spacy_textsim.io.columns import without_blank_rows
+from spacy_textsim.io.csv_reading import read_delimited
+from spacy_textsim.io.decoding import decode
+from spacy_textsim.io.formats import (
+    EXTENSIONS,
+    FORMAT_NAMES,
+    STANDARD_INPUT,
+    Content,
+    FileError,
+    extension_of,
+    name_of,
+)
+from spacy_textsim.io.json_records import read_json
+from spacy_textsim.io.options import ReadOptions
+from spacy_textsim.io.plain_text import read_text
+from spacy_textsim.io.rows import Rows
+
+logger = logging.getLogger(__name__)
+
+GZIP_SIGNATURE = b"\x1f\x8b"
+NO_OPTIONS = ReadOptions()
+
+
+def read_rows(path: Path, options: ReadOptions = NO_OPTIONS) -> Rows:
+    """Read a file, or standard input if the path is "-". Wholly blank rows are left out."""
+    try:
+        data = _read_bytes(path)
+        format = _format_of(path, options)
+        content = _parse(data, format, path, options)
+        table = without_blank_rows(content.table)
+        if not table:
+            raise FileError("is empty.")
+    except FileError as error:
+        raise TextsimError(f"{name_of(path)}: {error}") from error
+    if options.header_row is None and content.header_row > 1:
+        logger.warning(
+            f"{name_of(path)}: took row {content.header_row} as the header; --header-row overrides."
+        )
+    return Rows(table, path, format, content.style)
+
+
+def _format_of(path: Path, options: ReadOptions) -> str:
+    extension = (options.format or extension_of(path) or "text").lower()
+    if extension not in EXTENSIONS:
+        raise FileError(f"{extension!r} is not a known format. Give --format: {FORMAT_NAMES}.")
+    format = EXTENSIONS[extension]
+    described_as_table = options.delimiter or options.header_row
+    return "csv" if format == "text" and described_as_table else format
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
+        return gzip.decompress(data) if data.startswith(GZIP_SIGNATURE) else data
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise FileError(f"is a damaged gzip file: {error}.") from error
+    except OSError as error:
+        raise FileError(f"cannot be read: {error.strerror}.") from error
+
+
+def _parse(data: bytes, format: str, path: Path, options: ReadOptions) -> Content:
+    # The libraries of the binary formats are slow to import.
+    if format == "parquet":
+        from spacy_textsim.io.parquet import read_parquet
+
+        return read_parquet(data)
+    if format == "xlsx":
+        from spacy_textsim.io.xlsx_reading import read_workbook
+
+        return read_workbook(data, options)
+    source = decode(data, options.encoding)
+    if source.guessed_code_page:
+        logger.warning(
+            f"{name_of(path)}: not UTF-8, so read as {source.guessed_code_page}; "
+            "--encoding overrides."
+        )
+    if not source.text or source.text.isspace():
+        return Content([])
+    if format == "text":
+        return read_text(source, options)
+    return read_delimited(source, options) if format in ("csv", "tsv") else read_json(source)

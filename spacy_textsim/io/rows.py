@@ -1,0 +1,109 @@
+import logging
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from spacy_textsim.errors import TextsimError
+from spacy_textsim.io.cells import ABSENT, as_text
+from spacy_textsim.io.columns import Column, folded, free_name
+from spacy_textsim.io.formats import Style, name_of
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A file's data rows with every field, so that output can give them back unchanged."""
+
+    table: list[Column]
+    path: Path | None = None
+    format: str = "jsonl"
+    style: Style = Style()
+
+    def __post_init__(self) -> None:
+        if len({len(column) for column in self.table}) > 1:
+            lengths = {column.name: len(column) for column in self.table}
+            raise ValueError(f"Columns differ in length: {lengths}")
+
+    @classmethod
+    def from_columns(cls, columns: Mapping[str, Iterable[Any]]) -> "Rows":
+        return cls([]).with_columns(**columns)
+
+    def __len__(self) -> int:
+        return len(self.table[0]) if self.table else 0
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.name for column in self.table]
+
+    def has_column(self, name: str) -> bool:
+        return folded(name) in map(folded, self.columns)
+
+    def values(self, column: str) -> list[Any]:
+        return [None if cell is ABSENT else cell for cell in self._find(column).cells]
+
+    def texts(self, columns: Sequence[str] | None = None) -> list[str]:
+        """One text a row. The parts from several columns are joined by a newline."""
+        parts = [self._texts_of(column) for column in self._choose(columns, ["text"])]
+        if len(parts) == 1:
+            return parts[0]
+        return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
+
+    def text_pairs(self, columns: Sequence[str] | None = None) -> list[tuple[str, str]]:
+        if columns and len(columns) != 2:
+            raise self._column_error(f"pairs need --column twice, not {len(columns)} time(s)")
+        first, second = self._choose(columns, ["text1", "text2"])
+        return list(zip(self._texts_of(first), self._texts_of(second), strict=True))
+
+    def with_columns(self, /, **added: Iterable[Any]) -> "Rows":
+        """Add columns at the end. One whose name is taken becomes name_2, with a warning."""
+        table = list(self.table)
+        for wanted, cells in added.items():
+            name = free_name(wanted, [column.name for column in table])
+            if name != wanted:
+                logger.warning(
+                    f"{name_of(self.path)}: {wanted!r} is kept; the new column is {name!r}."
+                )
+            table.append(Column(name, cells.tolist() if hasattr(cells, "tolist") else list(cells)))
+        return replace(self, table=table, style=replace(self.style, bare_values=False))
+
+    def take(self, positions: Iterable[int]) -> "Rows":
+        chosen = list(map(int, positions))
+        return replace(self, table=[column.take(chosen) for column in self.table])
+
+    def _choose(self, names: Sequence[str] | None, defaults: list[str]) -> list[Column]:
+        if names or all(map(self.has_column, defaults)):
+            return [self._find(name) for name in names or defaults]
+        obvious = self.table
+        if len(obvious) > len(defaults):
+            obvious = [column for column in obvious if column.holds_prose()]
+        if len(obvious) != len(defaults):
+            wanted = "the text column" if len(defaults) == 1 else "each of two text columns"
+            raise self._column_error(f"name {wanted} with --column")
+        return obvious
+
+    def _find(self, name: str) -> Column:
+        found = [column for column in self.table if column.name == name] or [
+            column for column in self.table if folded(column.name) == folded(name)
+        ]
+        if len(found) != 1:
+            raise self._column_error(f"{len(found) or 'no'} columns are named {name!r}")
+        return found[0]
+
+    def _texts_of(self, column: Column) -> list[str]:
+        for number, cell in enumerate(column.cells, 1):
+            if isinstance(cell, list | dict | bytes):
+                kind = type(cell).__name__
+                raise self._column_error(
+                    f"row {number}: {column.name!r} holds {kind} data; name a text with --column"
+                )
+        # JSON can hold half an emoji (a lone surrogate), which tokenizers refuse.
+        return [
+            text if text.isascii() else text.encode(errors="replace").decode()
+            for text in map(as_text, column.cells)
+        ]
+
+    def _column_error(self, cause: str) -> TextsimError:
+        listed = ", ".join(map(repr, self.columns))
+        return TextsimError(f"{name_of(self.path)}: {cause}. The columns are {listed}.")
