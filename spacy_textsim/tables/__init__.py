@@ -1,0 +1,1 @@
+"""Text to rows to vector: lookup, pooling, SIF folding, import and export."""

@@ -1,0 +1,79 @@
+"""What a tokenizer does to each code point, learned by asking it, so that a kernel can copy it."""
+
+import re
+import sys
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from tokenizers import Tokenizer
+
+# An entry is `kind << KIND_SHIFT | normalised code point`.
+UNSEEN, CONTEXTUAL, DROPPED, SPACE, ALONE, LETTER = range(6)
+KIND_SHIFT = 24
+CODE_MASK = (1 << KIND_SHIFT) - 1
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_JAMO = re.compile("[\u1100-\u11ff]")
+_EMOJI_SELECTOR = "\ufe0f"
+
+
+def to_codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def replace_surrogates(text: str) -> str:
+    """Half an emoji, as JSON allows, is not valid input to `tokenizers`."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def works_by_character(normalizer: Mapping[str, Any] | None) -> bool:
+    """Whether a serialised normaliser looks at no context, combining marks apart."""
+    if normalizer is None:
+        return False
+    if normalizer["type"] == "Sequence":
+        return all(map(works_by_character, normalizer["normalizers"]))
+    if normalizer["type"] == "Replace":
+        return len(normalizer["pattern"].get("String", "")) == 1
+    return normalizer["type"] in {"BertNormalizer", "NFC", "NFD", "Lowercase", "StripAccents"}
+
+
+class CharacterMap:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.entries = np.zeros(sys.maxunicode + 1, np.uint32)
+        self._normalize = tokenizer.normalizer.normalize_str
+        self._pre_tokenize = tokenizer.pre_tokenizer.pre_tokenize_str
+        added = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
+        self._added_starts = {form[:1] for text in added for form in (text, self._normalize(text))}
+        self._added_starts.discard("")
+        self._learn(range(128))
+
+    def learn(self, codes: np.ndarray) -> None:
+        self._learn(np.unique(codes[self.entries[codes] == UNSEEN]).tolist())
+
+    def _learn(self, codes: Iterable[int]) -> None:
+        for code in codes:
+            kind, normalized = self._classify(replace_surrogates(chr(code)))
+            self.entries[code] = kind << KIND_SHIFT | normalized
+
+    def _classify(self, character: str) -> tuple[int, int]:
+        normalized = self._normalize(character)
+        if _may_combine(character) or self._added_starts.intersection(character + normalized):
+            return CONTEXTUAL, 0
+        if not normalized:
+            return DROPPED, 0
+        words = [word for word, _ in self._pre_tokenize(f"a{normalized}a")]
+        if words == ["a", "a"]:
+            return SPACE, 0
+        if len(words) == 1 and len(normalized) == 1:
+            return LETTER, ord(normalized)
+        if len(words) == 3 and all(len(word) == 1 for word in words):
+            return ALONE, ord(words[1])
+        return CONTEXTUAL, 0
+
+
+def _may_combine(character: str) -> bool:
+    category = unicodedata.category(character)
+    is_mark_or_unassigned = category in {"Mn", "Mc", "Me", "Cn"} and character != _EMOJI_SELECTOR
+    return is_mark_or_unassigned or bool(_JAMO.match(character))

@@ -1,0 +1,71 @@
+"""Tables in model2vec's folder format."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import safetensors.numpy
+
+from ..errors import TextsimError
+from .splitter import Splitter
+from .table import Table
+
+TOKENIZER_FILE = "tokenizer.json"
+TENSOR_FILE = "model.safetensors"
+MODULES_FILE = "modules.json"
+
+
+def read_model2vec(folder: Path) -> Table:
+    missing = [name for name in (TOKENIZER_FILE, TENSOR_FILE) if not (folder / name).is_file()]
+    if missing:
+        raise TextsimError(f"{folder} is not a model2vec folder: it has no {missing[0]}.")
+    tensors = safetensors.numpy.load_file(folder / TENSOR_FILE)
+    rows = tensors.get("embeddings", tensors.get("embedding.weight"))
+    if rows is None:
+        raise TextsimError(
+            f"{folder} holds no static embeddings. To make a table from a transformer, run "
+            "`textsim distill TEXT_FILE --teacher NAME -o DIR`."
+        )
+    if "mapping" in tensors:
+        rows = rows[tensors["mapping"]]
+    splitter = Splitter((folder / TOKENIZER_FILE).read_text("utf-8"))
+    return Table(splitter, rows, tensors.get("weights", np.ones(len(rows))))
+
+
+def download_model2vec(name: str) -> Table:
+    from huggingface_hub import snapshot_download
+
+    try:
+        folder = snapshot_download(name, allow_patterns=[TOKENIZER_FILE, TENSOR_FILE])
+    except (OSError, ValueError) as error:
+        raise TextsimError(
+            f"The table '{name}' is neither a file or folder here nor a model that the hub "
+            f"serves ({str(error).splitlines()[0]})."
+        ) from error
+    return read_model2vec(Path(folder))
+
+
+def write_model2vec(table: Table, folder: Path) -> None:
+    """Weights are folded into float32 rows, which every reader of the format understands."""
+    if type(table) is not Table:
+        raise TextsimError("model2vec's format has one row a word, so it cannot hold floret tables.")
+    config = {
+        "model_type": "model2vec",
+        "hidden_dim": table.width,
+        "normalize": True,
+        "max_length": None,
+    }
+    modules = [
+        {"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.models.StaticEmbedding"},
+        {
+            "idx": 1,
+            "name": "1",
+            "path": "1_Normalize",
+            "type": "sentence_transformers.models.Normalize",
+        },
+    ]
+    tensors = {"embeddings": table.rows * table.weights[:, None]}
+    (folder / TENSOR_FILE).write_bytes(safetensors.numpy.save(tensors))
+    (folder / TOKENIZER_FILE).write_text(table.splitter.tokenizer_json, "utf-8")
+    (folder / "config.json").write_text(json.dumps(config, indent=2), "utf-8")
+    (folder / MODULES_FILE).write_text(json.dumps(modules, indent=2), "utf-8")

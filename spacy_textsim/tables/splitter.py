@@ -1,0 +1,116 @@
+import json
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from .characters import CharacterMap, replace_surrogates, to_codes, works_by_character
+from .hashing import hash_codes
+from .wordpiece import MAX_WORD_LENGTH, UNSURE, index_pieces, split_codes
+
+
+class Words(NamedTuple):
+    """The words of a batch of texts, as flat arrays."""
+
+    ranges: np.ndarray  # (texts, 2): each text's first word, and the one after its last
+    offsets: np.ndarray  # (words, 2): start and end in the word's own text
+    hashes: np.ndarray  # (words,): equal for words with the same normalised form
+    piece_bounds: np.ndarray  # (words + 1,): where each word's pieces start in `ids`
+    ids: np.ndarray  # (pieces,): rows of the table
+
+    def get_ids(self, text: int) -> np.ndarray:
+        start, stop = self.piece_bounds[self.ranges[text]]
+        return self.ids[start:stop]
+
+
+def measure_lengths(texts: Sequence[str]) -> np.ndarray:
+    return np.fromiter(map(len, texts), np.int64, len(texts))
+
+
+def join_codes(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """All the code points, and where each text starts among them."""
+    bounds = np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(measure_lengths(texts), out=bounds[1:])
+    return to_codes("".join(texts)), bounds
+
+
+class Splitter:
+    """Strings to words, with exactly the ids that `tokenizers` gives.
+
+    The compiled lookup serves BERT-style WordPiece tokenizers. Texts with combining marks, and
+    all other kinds of tokenizer, go to the library.
+    """
+
+    def __init__(self, tokenizer_json: str) -> None:
+        self.tokenizer_json = tokenizer_json
+        self.tokenizer = Tokenizer.from_str(tokenizer_json)
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
+        spec = json.loads(tokenizer_json)
+        model = spec["model"]
+        self.unknown_id: int | None = model.get("unk_id")
+        if model.get("unk_token"):
+            self.unknown_id = self.tokenizer.token_to_id(model["unk_token"])
+        self.characters: CharacterMap | None = None
+        if (
+            model["type"] == "WordPiece"
+            and model["max_input_chars_per_word"] == MAX_WORD_LENGTH
+            and model["continuing_subword_prefix"] == "##"
+            and spec["pre_tokenizer"] == {"type": "BertPreTokenizer"}
+            and works_by_character(spec["normalizer"])
+        ):
+            self.characters = CharacterMap(self.tokenizer)
+            self.pieces = index_pieces(model["vocab"], "##")
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return Splitter, (self.tokenizer_json,)
+
+    def normalize(self, text: str) -> str:
+        normalizer, text = self.tokenizer.normalizer, replace_surrogates(text)
+        return (normalizer.normalize_str(text) if normalizer else text).strip()
+
+    def split(self, texts: Sequence[str]) -> Words:
+        if self.characters is None:
+            return self._split_with_library(texts)
+        codes, bounds = join_codes(texts)
+        self.characters.learn(codes)
+        words = Words(
+            *split_codes(codes, bounds, self.characters.entries, self.pieces, self.unknown_id)
+        )
+        unsure = np.flatnonzero(words.ranges[:, 0] == UNSURE)
+        if not len(unsure):
+            return words
+        rest = self._split_with_library([texts[position] for position in unsure])
+        words.ranges[unsure] = rest.ranges + len(words.hashes)
+        return Words(
+            words.ranges,
+            np.concatenate([words.offsets, rest.offsets]),
+            np.concatenate([words.hashes, rest.hashes]),
+            np.concatenate([words.piece_bounds, rest.piece_bounds[1:] + len(words.ids)]),
+            np.concatenate([words.ids, rest.ids]),
+        )
+
+    def _split_with_library(self, texts: Sequence[str]) -> Words:
+        ranges, offsets, hashes, piece_bounds, ids = [], [], [], [0], []
+        for text in texts:
+            encoding = self.tokenizer.encode(replace_surrogates(text), add_special_tokens=False)
+            first_word = len(hashes)
+            pieces = zip(encoding.word_ids, encoding.offsets, strict=True)
+            for _, word in groupby(pieces, key=lambda piece: piece[0]):
+                spans = [span for _, span in word]
+                end = spans[-1][1]
+                form = text[spans[0][0] : end].lstrip()
+                offsets.append((end - len(form), end))
+                hashes.append(hash_codes(to_codes(self.normalize(form))))
+                piece_bounds.append(piece_bounds[-1] + len(spans))
+            ids.extend(encoding.ids)
+            ranges.append((first_word, len(hashes)))
+        return Words(
+            np.array(ranges, np.int64).reshape(-1, 2),
+            np.array(offsets, np.int32).reshape(-1, 2),
+            np.array(hashes, np.uint64),
+            np.array(piece_bounds, np.int32),
+            np.array(ids, np.int32),
+        )

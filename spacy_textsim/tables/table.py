@@ -1,0 +1,108 @@
+import hashlib
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import TextsimError
+from ..storage import pack
+from ..threads import map_in_threads
+from .characters import to_codes
+from .pooling import pool, split_and_pool
+from .splitter import Splitter, Words, measure_lengths
+
+# Small enough that a batch's code points and words stay in the processor's cache.
+BATCH_CHARACTERS = 1 << 17
+
+
+class Lookup(NamedTuple):
+    """A batch of words, with the arrays that their ids point into."""
+
+    words: Words
+    rows: np.ndarray
+    weights: np.ndarray
+
+
+def cut_batches(lengths: np.ndarray) -> list[slice]:
+    """Consecutive slices of about BATCH_CHARACTERS. No text is cut."""
+    batch_numbers = np.cumsum(lengths + 1) // BATCH_CHARACTERS
+    starts = np.flatnonzero(np.diff(batch_numbers, prepend=-1)).tolist()
+    return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)]
+
+
+class Table:
+    """A text's vector is the sum of `weights[id] * rows[id]` over its pieces, at length 1.
+
+    Rows are int8 or float32. The weights hold the SIF weights and the scales of int8 rows.
+    """
+
+    def __init__(self, splitter: Splitter, rows: np.ndarray, weights: np.ndarray) -> None:
+        self.splitter = splitter
+        self.rows = np.require(rows, np.int8 if rows.dtype == np.int8 else np.float32, "CW")
+        self.weights = np.array(weights, np.float32)
+        self._check_sizes()
+        if splitter.unknown_id is not None:
+            self.weights[splitter.unknown_id] = 0
+
+    @property
+    def width(self) -> int:
+        return self.rows.shape[1]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(self.splitter.tokenizer_json.encode())
+        digest.update(self.rows.data)
+        digest.update(self.weights.data)
+        return digest.hexdigest()[:16]
+
+    def look_up(self, texts: Sequence[str]) -> Lookup:
+        return Lookup(self.splitter.split(texts), self.rows, self.weights)
+
+    def encode(self, texts: Sequence[str]) -> np.ndarray:
+        """Float32 rows of length 1, or 0 for a text with no known word."""
+        out = np.empty((len(texts), self.rows.shape[1]), np.float32)
+        if len(texts) == 1 and self._encode_one(texts[0], out):
+            return out
+
+        def encode_batch(batch: slice) -> None:
+            words, rows, weights = self.look_up(texts[batch])
+            pool(words.ranges, words.piece_bounds, words.ids, rows, weights, out[batch])
+
+        map_in_threads(encode_batch, cut_batches(measure_lengths(texts)))
+        return out
+
+    def replace(self, rows: np.ndarray, weights: np.ndarray) -> "Table":
+        return Table(self.splitter, rows, weights)
+
+    def quantize(self) -> "Table":
+        """The same table with int8 rows, a quarter of the size."""
+        scales = np.maximum(np.abs(self.rows).max(axis=1), 1e-12) / 127
+        rows = np.rint(self.rows / scales[:, None]).astype(np.int8)
+        return self.replace(rows, self.weights * scales)
+
+    def to_bytes(self) -> bytes:
+        return pack("table", self._get_settings(), {"rows": self.rows, "weights": self.weights})
+
+    def _get_settings(self) -> dict[str, Any]:
+        return {"tokenizer": self.splitter.tokenizer_json}
+
+    def _encode_one(self, text: str, out: np.ndarray) -> bool:
+        splitter = self.splitter
+        return splitter.characters is not None and split_and_pool(
+            to_codes(text),
+            splitter.characters.entries,
+            splitter.pieces,
+            splitter.unknown_id,
+            self.rows,
+            self.weights,
+            out,
+        )
+
+    def _check_sizes(self) -> None:
+        size = self.splitter.tokenizer.get_vocab_size()
+        if self.rows.ndim != 2 or not size == len(self.rows) == len(self.weights):
+            raise TextsimError(
+                f"The table has {size} words, but rows of shape {self.rows.shape} and "
+                f"{len(self.weights)} weights. Each word needs one row and one weight."
+            )
