@@ -1,0 +1,79 @@
+"""The entry points. spaCy imports them for every `Language`, so they import nothing heavy."""
+
+from typing import TYPE_CHECKING
+
+from spacy.language import Language
+from thinc.api import Model
+
+from ..errors import TextsimError
+from ..features.pairs import DEFAULT_LABEL
+from .extensions import DEFAULT_KEY, register_vector_extensions
+
+if TYPE_CHECKING:
+    from .paraphrase_scorer import ParaphraseScorer
+    from .sif_vectorizer import SifVectorizer
+
+# Docs read from a DocBin then show their vectors without a vectorizer in the process.
+register_vector_extensions(DEFAULT_KEY)
+
+
+@Language.factory(
+    "sif_vectorizer",
+    assigns=["doc._.sif_vector"],
+    default_config={
+        "table": "embedded",
+        "frequencies": None,
+        "smoothing": None,
+        "common_components": None,
+        "width": None,
+        "key": DEFAULT_KEY,
+        "override_vectors": False,
+    },
+)
+def make_sif_vectorizer(
+    nlp: Language,
+    name: str,
+    table: str,
+    frequencies: str | None,
+    smoothing: float | None,
+    common_components: int | None,
+    width: int | None,
+    key: str,
+    override_vectors: bool,
+) -> "SifVectorizer":
+    from ..tables.recipe import Recipe
+    from .sif_vectorizer import SifVectorizer
+
+    recipe = Recipe(table, frequencies, smoothing, common_components, width)
+    return SifVectorizer(
+        nlp.vocab, name, lang=nlp.lang, recipe=recipe, key=key, override_vectors=override_vectors
+    )
+
+
+@Language.factory(
+    "paraphrase_scorer",
+    assigns=["doc.cats"],
+    default_config={
+        "model": {"@architectures": "spacy-textsim.AlignmentScorer.v1"},
+        "vectorizer": "sif_vectorizer",
+        "key": DEFAULT_LABEL,
+    },
+    default_score_weights={
+        "paraphrase_spearman": 1.0,
+        "paraphrase_accuracy": 0.0,
+        "paraphrase_f": 0.0,
+        "paraphrase_auc": None,
+        "paraphrase_calibration_error": None,
+    },
+)
+def make_paraphrase_scorer(
+    nlp: Language, name: str, model: Model, vectorizer: str, key: str
+) -> "ParaphraseScorer":
+    from .paraphrase_scorer import ParaphraseScorer
+
+    for other_name, other in nlp.components:
+        if isinstance(other, ParaphraseScorer) and other.key == key:
+            raise TextsimError(
+                f"'{other_name}' and '{name}' both write doc.cats['{key}']. Give one its own `key`."
+            )
+    return ParaphraseScorer(nlp.vocab, model, name, lang=nlp.lang, vectorizer_name=vectorizer, key=key)

@@ -1,0 +1,1 @@
+"""Plain functions over texts and pairs of texts."""

@@ -1,0 +1,1 @@
+"""Registered architectures. spaCy imports them at start-up, so they import lazily."""

@@ -1,0 +1,33 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..io.atomic import replacing_file
+from ..io.options import ReadOptions
+from ..io.writing import check_destination
+from .options import Columns, File, LabelColumn, Lang, Model, reads_files
+from .pipelines import open_pipeline
+
+
+@reads_files
+def convert(
+    file: File,
+    output: Annotated[Path, Option("-o", "--output", help="The .spacy file to write.")],
+    lang: Lang = None,
+    model: Model = None,
+    columns: Columns = None,
+    label_column: LabelColumn = "label",
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Write labelled pairs as a corpus for `spacy train` and `spacy evaluate`."""
+    from spacy.tokens import DocBin
+
+    from .labelled import read_labelled_pairs
+
+    check_destination(output, file)
+    pairs, _ = read_labelled_pairs(file, reading, columns, label_column)
+    docs = DocBin(attrs=[], docs=pairs.make_docs(open_pipeline(model, lang)))
+    with replacing_file(output) as draft:
+        docs.to_disk(draft)

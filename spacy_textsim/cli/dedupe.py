@@ -1,0 +1,2 @@
+def dedupe() -> None:
+    pass

@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..io.options import ReadOptions
+
+File = Annotated[
+    Path,
+    Argument(help="Text, CSV, TSV, JSON, JSON Lines, Parquet or XLSX; - for standard input."),
+]
+Model = Annotated[
+    str | None,
+    Option(help="A pipeline's name or folder.", show_default="the embedded English model"),
+]
+Columns = Annotated[
+    list[str] | None, Option("--column", help="A column that holds text. May be repeated.")
+]
+LabelColumn = Annotated[str, Option(help="The column that holds the labels.")]
+IdColumn = Annotated[
+    str | None, Option(help="The column that names each row.", show_default="row numbers")
+]
+Lang = Annotated[str | None, Option(help="The texts' language code.", show_default="en")]
+OutputFile = Annotated[
+    Path | None,
+    Option("-o", "--output", help="Its extension picks the format.", show_default="standard output"),
+]
+OutputFolder = Annotated[Path, Option("-o", "--output", help="The folder to write.")]
+
+_READ_OPTIONS = {
+    "encoding": (str, "Such as utf-8 or cp1251."),
+    "delimiter": (str, "Such as ';' or tab."),
+    "header_row": (int, "Counts from 1; 0 for no header."),
+    "sheet": (str, "A workbook's sheet."),
+    "format": (str, "Such as csv, if the file's name does not say."),
+}
+
+
+def reads_files(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options for reading files, which it receives as `reading`."""
+    signature = inspect.signature(command)
+    parameters = [value for name, value in signature.parameters.items() if name != "reading"]
+    for name, (kind, text) in _READ_OPTIONS.items():
+        annotation = Annotated[kind | None, Option(help=text, rich_help_panel="Reading files")]
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        )
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        reading = ReadOptions(**{name: values.pop(name) for name in _READ_OPTIONS})
+        command(**values, reading=reading)
+
+    run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run

@@ -1,0 +1,46 @@
+"""The pipelines that commands open and write."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..errors import TextsimError
+from ..io.atomic import check_folder, replacing_folder
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+PIPELINE_MARKER = "meta.json"
+
+
+def open_pipeline(model: str | None, lang: str | None = None) -> "Language":
+    import spacy
+
+    try:
+        nlp = spacy.load(model) if model else spacy.blank(lang or "en")
+    except (OSError, ImportError) as error:
+        what = f"the pipeline '{model}'" if model else f"the language '{lang}'"
+        raise TextsimError(f"Cannot load {what}: {str(error).splitlines()[0]}") from error
+    if lang not in (None, nlp.lang):
+        raise TextsimError(f"--lang is '{lang}', but --model is a pipeline for '{nlp.lang}'.")
+    return nlp
+
+
+def load_pipeline(model: str | None, lang: str | None = None) -> "Language":
+    """The pipeline, with a vectorizer added if it has none."""
+    from ..components.pipelines import ensure_vectorizer
+
+    nlp = open_pipeline(model, lang)
+    ensure_vectorizer(nlp)
+    return nlp
+
+
+def check_output_folder(folder: Path, marker: str, *inputs: Path | str | None) -> None:
+    check_folder(folder, marker)
+    for path in filter(None, inputs):
+        if Path(path).resolve().is_relative_to(folder.resolve()):
+            raise TextsimError(f"{folder}: the output would replace the input {path}.")
+
+
+def save_pipeline(nlp: "Language", folder: Path) -> None:
+    with replacing_folder(folder, PIPELINE_MARKER) as draft:
+        nlp.to_disk(draft)

@@ -1,0 +1,21 @@
+import numpy as np
+
+# Draws a fit on a handful of pairs back towards no change.
+_PRIOR_STRENGTH = 1.0
+
+
+def sigmoid(logits: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+def fit_platt_scaling(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
+    """The slope and offset with the least cross-entropy. Targets may lie between 0 and 1."""
+    from scipy.optimize import minimize
+
+    def measure_loss(line: np.ndarray) -> float:
+        scaled = line[0] * logits.astype(np.float64) + line[1]
+        prior = _PRIOR_STRENGTH * ((line[0] - 1) ** 2 + line[1] ** 2) / 2
+        return float(np.sum(np.logaddexp(0, scaled) - targets * scaled) + prior)
+
+    slope, offset = minimize(measure_loss, [1.0, 0.0], bounds=[(0.01, None), (None, None)]).x
+    return float(slope), float(offset)

@@ -1,0 +1,130 @@
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+
+from ..errors import TextsimError
+from ..tables.loading import table_from_bytes
+from ..tables.recipe import Recipe
+from ..tables.table import Table
+from .base import BatchPipe
+from .extensions import compute_similarity, get_user_data_key, register_vector_extensions
+from .texts import Text, get_doc_strings, get_string, get_strings
+from .vector_hooks import install_hooks
+
+# What `nlp.initialize()` and `spacy assemble` offer when they have no corpus.
+DUMMY_TEXTS = ["x y z"]
+
+
+class SifVectorizer(BatchPipe):
+    """Gives each text the weighted sum of its rows in one table, which other components share."""
+
+    file_name = "table.safetensors"
+
+    def __init__(
+        self, vocab: Vocab, name: str, *, lang: str, recipe: Recipe, key: str, override_vectors: bool
+    ) -> None:
+        self.vocab = vocab
+        self.name = name
+        self.lang = lang
+        self.recipe = recipe
+        self.key = key
+        self.override_vectors = override_vectors
+        self._table: Table | None = None
+        register_vector_extensions(key)
+
+    @property
+    def table(self) -> Table:
+        """Built on first use, because a saved pipeline brings its own and needs no source."""
+        if self._table is None:
+            self._table = self.recipe.build(self.vocab, self.lang, None)
+        return self._table
+
+    @table.setter
+    def table(self, table: Table) -> None:
+        self._table = table
+
+    def fit(self, texts: Iterable[Text]) -> Self:
+        """Build the table again, with these texts as the corpus that the settings speak of."""
+        self._table = self.recipe.build(self.vocab, self.lang, get_strings(texts))
+        return self
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        texts: Iterable[str] | None = None,
+    ) -> None:
+        if texts is not None:
+            self.fit(texts)
+        elif self._table is None:
+            corpus = None
+            if self.recipe.needs_corpus:
+                corpus = [example.predicted.text for example in get_examples()]
+            self._table = self.recipe.build(
+                self.vocab, self.lang, None if corpus == DUMMY_TEXTS else corpus
+            )
+
+    def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
+        """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
+        if type(texts) is not list and isinstance(texts, Text):
+            return self.table.encode([get_string(texts)])[0]
+        return self.table.encode(get_strings(texts))
+
+    def similarity(self, text1: Text, text2: Text) -> float:
+        strings = get_strings([text1, text2])
+        return compute_similarity(strings[0], strings[1], *self.table.encode(strings))
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        user_data_key = get_user_data_key(f"{self.key}_vector")
+        for doc, vector in zip(docs, self.table.encode(get_doc_strings(docs)), strict=True):
+            # A view would keep the whole batch alive for as long as one Doc is kept.
+            doc.user_data[user_data_key] = vector.copy()
+            if self.override_vectors:
+                install_hooks(doc, self)
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self.table.to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._table = self.recipe.check_width(table_from_bytes(data))
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self.recipe.needs_corpus:
+            self._table = self.table  # The copy must not depend on the source files.
+        return super().__reduce__()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        register_vector_extensions(self.key)
+
+    # spaCy calls `find_listeners` with each later component, as it does for a tok2vec, provided
+    # that the rest of its ListenedToComponent protocol is there too.
+    model = None
+    listeners = listening_components = ()
+    listener_map: dict[str, Any] = {}
+
+    def add_listener(self, listener: Any, component_name: str) -> None:
+        listener.vectorizer = self
+
+    def remove_listener(self, listener: Any, component_name: str) -> bool:
+        return False
+
+    def find_listeners(self, component: Any) -> None:
+        if getattr(component, "vectorizer_name", None) == self.name:
+            self.add_listener(component, component.name)
+        if isinstance(component, SifVectorizer):
+            self._refuse_clash(component)
+
+    def _refuse_clash(self, other: "SifVectorizer") -> None:
+        names = f"'{self.name}' and '{other.name}'"
+        if other.key == self.key:
+            raise TextsimError(f"{names} both write doc._.{self.key}_vector. Give one its own `key`.")
+        if other.override_vectors and self.override_vectors:
+            raise TextsimError(f"{names} both set `override_vectors`. Only one can.")

@@ -1,0 +1,32 @@
+from collections.abc import Callable
+
+import numpy as np
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..errors import TextsimError
+from ..features.pairs import FeatureFunction, Pairs
+
+InT = Pairs
+OutT = Floats2d
+
+
+def pair_features(features: FeatureFunction) -> Model[InT, OutT]:
+    """A feature function as a layer with no weights: (pairs,) -> (pairs, nO)."""
+    attrs = {"features": features, "needs_docs": getattr(features, "needs_docs", False)}
+    return Model("pair_features", forward, init=init, dims={"nO": None}, attrs=attrs)
+
+
+def forward(model: Model[InT, OutT], pairs: InT, is_train: bool) -> tuple[OutT, Callable]:
+    values = np.asarray(model.attrs["features"](pairs), np.float32)
+    if values.ndim != 2 or len(values) != len(pairs) or not np.isfinite(values).all():
+        raise TextsimError(
+            f"A feature function must give one row of finite numbers for each pair. For "
+            f"{len(pairs)} pairs it gave shape {values.shape}."
+        )
+    return model.ops.asarray2f(values), lambda d_values: pairs
+
+
+def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:
+    if X is not None:
+        model.set_dim("nO", model.predict(X).shape[1], force=True)

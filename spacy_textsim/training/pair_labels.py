@@ -1,0 +1,82 @@
+"""Users' pair labels as targets from 0 to 1."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import TextsimError
+
+_WORDS = {
+    **dict.fromkeys(["true", "yes", "same", "duplicate", "paraphrase"], 1.0),
+    **dict.fromkeys(["false", "no", "different", "not duplicate", "not paraphrase"], 0.0),
+}
+_CLASSES = (-1, 0, 1)
+# With fewer labels than this outside the classes, they are slips and not a graded scale.
+_MIN_GRADED_SHARE = 0.25
+
+
+@dataclass(frozen=True)
+class LabelScale:
+    """Binary (0, 1), three-way (-1 no, 0 loose, 1 strict) or graded (such as 0 to 5)."""
+
+    low: float
+    high: float
+    three_way: bool
+
+    @classmethod
+    def infer(cls, values: np.ndarray) -> "LabelScale":
+        if len(set(values)) < 2:
+            found = f"rows 1 to {len(values)} all have the same label" if len(values) else "no rows"
+            raise TextsimError(f"{found}; training needs both paraphrases and other pairs.")
+        strays = np.flatnonzero(~np.isin(values, _CLASSES))
+        beyond = strays[np.abs(values[strays]) > 1]
+        if len(beyond) and len(strays) <= _MIN_GRADED_SHARE * len(values):
+            raise TextsimError(
+                f"row {beyond[0] + 1}: the label {values[beyond[0]]:g} is a grade among labels "
+                "that are classes (0 and 1, or -1, 0 and 1). Use one kind."
+            )
+        three_way = set(values) == set(_CLASSES)
+        return cls(math.floor(values.min()), math.ceil(values.max()), three_way)
+
+    def to_targets(self, values: np.ndarray) -> np.ndarray:
+        """A column for "paraphrase" and, if three-way, one for "strict paraphrase"."""
+        outside = np.flatnonzero((values < self.low) | (values > self.high))
+        if len(outside):
+            raise TextsimError(
+                f"row {outside[0] + 1}: the label {values[outside[0]]:g} is outside the training "
+                f"labels' scale, {self.low:g} to {self.high:g}."
+            )
+        if self.three_way:
+            return np.stack([values >= 0, values >= 1], axis=1).astype(float)
+        return (values[:, None] - self.low) / (self.high - self.low)
+
+
+def parse_labels(labels: Sequence[Any]) -> np.ndarray:
+    spellings = [str(label).strip().lower().replace("_", " ") for label in labels]
+    values = np.empty(len(labels))
+    for position, spelling in enumerate(spellings):
+        where = f"row {position + 1}"
+        if labels[position] is None or not spelling:
+            raise TextsimError(f"{where}: the label is missing.")
+        values[position] = _WORDS.get(spelling, _parse_number(spelling))
+        if not math.isfinite(values[position]):
+            raise TextsimError(
+                f"{where}: the label {labels[position]!r:.40} is neither a number nor one of "
+                f"{', '.join(_WORDS)}."
+            )
+        if (spelling in _WORDS) != (spellings[0] in _WORDS):
+            raise TextsimError(
+                f"{where}: the label {labels[position]!r} is of another kind than row 1's "
+                f"{labels[0]!r}. Use numbers or words, not both."
+            )
+    return values
+
+
+def _parse_number(spelling: str) -> float:
+    try:
+        return float(spelling.replace(",", "."))
+    except ValueError:
+        return math.nan
