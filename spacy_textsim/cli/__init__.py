@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import TextsimError
-from . import compare, convert, dedupe, distill, embed, export, index, search, train
+from . import compare, convert, dedupe, distill, embed, export, features, index, search, train
 
 app = typer.Typer(
     help="Find which short texts say the same thing.",
@@ -24,6 +24,7 @@ for command in (
     distill.distill,
     export.export,
     convert.convert,
+    features.features,
 ):
     app.command()(command)
 app.add_typer(train.app, name="train")

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..io.atomic import replacing_file
+from ..atomic import replacing_file
 from ..io.options import ReadOptions
 from ..io.writing import check_destination
 from .options import Columns, File, LabelColumn, Lang, Model, reads_files

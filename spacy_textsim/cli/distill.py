@@ -1,2 +1,50 @@
-def distill() -> None:
-    pass
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from .options import Columns, Lang, Model, OutputFolder, reads_files
+from .pipelines import PIPELINE_MARKER, check_output_folder, open_pipeline, save_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def distill(
+    files: Annotated[list[Path], Argument(help="Texts like those that the table will serve.")],
+    teachers: Annotated[
+        list[str], Option("--teacher", help="A sentence-transformers model. May be repeated.")
+    ],
+    output: OutputFolder,
+    lang: Lang = None,
+    model: Model = None,
+    width: Annotated[int, Option(min=2, help="Numbers in each vector.")] = 256,
+    vocabulary_size: Annotated[int, Option(min=500, help="Rows in the table.")] = 42_500,
+    cache: Annotated[Path, Option(help="Keeps the teachers' vectors between runs.")] = Path(
+        "~/.cache/spacy-textsim"
+    ),
+    columns: Columns = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Make a table that imitates a transformer on your texts."""
+    from ..components.pipelines import replace_table
+    from ..training.distillation import distill_table
+    from ..training.teacher import Teacher
+
+    check_output_folder(output, PIPELINE_MARKER, *files, model, cache.expanduser())
+    nlp = open_pipeline(model, lang)
+    texts = [text.strip() for file in files for text in read_rows(file, reading).texts(columns)]
+    table = distill_table(
+        list(dict.fromkeys(filter(None, texts))),
+        [Teacher(name, cache.expanduser()) for name in teachers],
+        lang=nlp.lang,
+        width=width,
+        vocabulary_size=vocabulary_size,
+    )
+    replace_table(nlp, table)
+    save_pipeline(nlp, output)
+    logger.info(f"Saved a table of {len(table.rows):,} rows to {output}.")

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ..errors import TextsimError
-from ..io.atomic import replacing_file
+from ..atomic import replacing_file
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_destination

@@ -1,4 +1,4 @@
-from ..io.atomic import replacing_folder
+from ..atomic import replacing_folder
 from .options import Model, OutputFolder
 from .pipelines import check_output_folder, load_pipeline
 

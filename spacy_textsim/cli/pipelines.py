@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import TextsimError
-from ..io.atomic import check_folder, replacing_folder
+from ..atomic import check_folder, replacing_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -32,6 +32,12 @@ def load_pipeline(model: str | None, lang: str | None = None) -> "Language":
     nlp = open_pipeline(model, lang)
     ensure_vectorizer(nlp)
     return nlp
+
+
+def load_scoring_pipeline(model: str | None) -> "Language":
+    from ..components.pipelines import choose_scoring_pipeline
+
+    return choose_scoring_pipeline(load_pipeline(model))
 
 
 def check_output_folder(folder: Path, marker: str, *inputs: Path | str | None) -> None:

@@ -1,8 +1,10 @@
 """The entry points. spaCy imports them for every `Language`, so they import nothing heavy."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..errors import TextsimError
@@ -77,3 +79,14 @@ def make_paraphrase_scorer(
                 f"'{other_name}' and '{name}' both write doc.cats['{key}']. Give one its own `key`."
             )
     return ParaphraseScorer(nlp.vocab, model, name, lang=nlp.lang, vectorizer_name=vectorizer, key=key)
+
+
+@Language.factory("natasha_annotator", assigns=["token.pos", "token.lemma", "doc.ents"])
+def make_natasha_annotator(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    from ..features.russian import load_tools
+    from .natasha_annotator import annotate_russian
+
+    if nlp.lang != "ru":
+        raise TextsimError(f"'{name}' reads Russian, and this pipeline is for '{nlp.lang}'.")
+    load_tools()  # A missing extra is reported now, and not at the first text.
+    return annotate_russian

@@ -11,7 +11,15 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import TextsimError
-from ..features.pairs import SEPARATOR, Pairs, join_pair, name_labels, split_pair, split_pair_doc
+from ..features.pairs import (
+    ANNOTATIONS,
+    SEPARATOR,
+    Pairs,
+    join_pair,
+    name_labels,
+    split_pair,
+    split_pair_doc,
+)
 from ..models.state import dump_model, matches_dump, restore_model
 from ..storage import pack, unpack
 from ..tables.splitter import measure_lengths
@@ -23,7 +31,6 @@ from .pair_scores import score_examples
 from .sif_vectorizer import DUMMY_TEXTS, SifVectorizer
 from .texts import get_doc_strings
 
-ANNOTATIONS = ("POS", "LEMMA", "ENT_IOB")
 MAX_SAMPLE_PAIRS = 20_000
 
 _TRAIN_COMMAND = "`textsim train pairs FILE --model PIPELINE -o DIR`"

@@ -1,10 +1,18 @@
 """Finding our components in a user's pipeline."""
 
+import logging
+from functools import cache
+
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import get_lang_class
 
 from ..errors import TextsimError
+from ..tables.table import Table
 from .paraphrase_scorer import ParaphraseScorer
 from .sif_vectorizer import SifVectorizer
+
+logger = logging.getLogger(__name__)
 
 
 def find_vectorizer(nlp: Language) -> SifVectorizer | None:
@@ -35,3 +43,38 @@ def ensure_vectorizer(nlp: Language) -> SifVectorizer:
         use_own = nlp.lang != "en" and nlp.vocab.vectors.size
         nlp.add_pipe("sif_vectorizer", config={"table": "vocab" if use_own else "embedded"})
     return get_vectorizer(nlp)
+
+
+def choose_scoring_pipeline(nlp: Language) -> Language:
+    """The pipeline itself if it has a scorer, else the embedded English one."""
+    if find_scorer(nlp) is not None:
+        return nlp
+    if nlp.lang != "en":
+        raise TextsimError(
+            f"The pipeline has no scorer, and none is embedded for '{nlp.lang}'. Train one with "
+            "`textsim train pairs FILE --model PIPELINE -o DIR`."
+        )
+    return _load_embedded_pipeline()
+
+
+@cache
+def _load_embedded_pipeline() -> Language:
+    # The bulk calls make no Docs, so they need none of the tokenizer's rules.
+    nlp = get_lang_class("en")(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
+    nlp.add_pipe("sif_vectorizer")
+    nlp.add_pipe("paraphrase_scorer")
+    return nlp
+
+
+def replace_table(nlp: Language, table: Table) -> None:
+    """Give the pipeline a new table, and drop the components that were trained on the old one."""
+    vectorizer = ensure_vectorizer(nlp)
+    for name, component in nlp.components:
+        is_dependant = getattr(component, "vectorizer", None) is vectorizer
+        if is_dependant and vectorizer.table is not table:
+            nlp.remove_pipe(name)
+            logger.warning(
+                f"Dropped '{name}', which was trained on the old table. To have one again, run "
+                "`textsim train pairs` with this pipeline as --model."
+            )
+    vectorizer.table = table

@@ -92,7 +92,7 @@ class SifVectorizer(BatchPipe):
         return self.table.to_bytes()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._table = self.recipe.check_width(table_from_bytes(data))
+        self._table = table_from_bytes(data)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

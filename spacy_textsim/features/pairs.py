@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 SIGN = "␞"
 SEPARATOR = f" {SIGN} "
 DEFAULT_LABEL = "PARAPHRASE"
+ANNOTATIONS = ("POS", "LEMMA", "ENT_IOB")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from spacy_textsim.io.cells import is_blank
+from .cells import is_blank
 
 # Two words, or a run of a script that is written without spaces (Thai, kana, Chinese).
 PROSE = re.compile(r"[^\W\d_]\S*\s+\S*[^\W\d_]|[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from spacy_textsim.io.columns import Column
-from spacy_textsim.io.decoding import Decoded
-from spacy_textsim.io.dialect import EXCEL_HINT, find_delimiter
-from spacy_textsim.io.formats import Content, FileError, Style
-from spacy_textsim.io.header import TOP_ROWS, find_header
-from spacy_textsim.io.options import ReadOptions
+from .columns import Column
+from .decoding import Decoded
+from .dialect import EXCEL_HINT, find_delimiter
+from .formats import Content, FileError, Style
+from .header import TOP_ROWS, find_header
+from .options import ReadOptions
 
 WHOLE_LINES = "\x1f"  # stands in for the delimiter of a single column, whose commas are text
 

@@ -7,10 +7,10 @@ from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
-from spacy_textsim.io.cells import as_text
-from spacy_textsim.io.columns import Column
-from spacy_textsim.io.decoding import BOM
-from spacy_textsim.io.formats import Style
+from .cells import as_text
+from .columns import Column
+from .decoding import BOM
+from .formats import Style
 
 # What a spreadsheet would run. A signed number is not run, so it stays a number.
 FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?![\d.,]*(?:[eE][+-]?\d+)?\Z)")

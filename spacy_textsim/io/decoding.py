@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
 
-from spacy_textsim.io.formats import FileError
+from .formats import FileError
 
 # Given all the code pages that it knows, the library often picks a rare one for short texts.
 DETECTED = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030"]

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Sequence
 
-from spacy_textsim.io.header import TEXT_NAMES
-from spacy_textsim.io.options import ReadOptions
+from .header import TEXT_NAMES
+from .options import ReadOptions
 
 DELIMITERS = "\t;,|"  # for a header that holds two: names hold commas more often than tabs
 EXCEL_HINT = re.compile(r"sep=([^\r\n])\r?$")

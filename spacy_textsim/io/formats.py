@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.columns import Column
+from ..errors import TextsimError
+from .columns import Column
 
 STANDARD_INPUT = Path("-")
 EXTENSIONS = {

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from spacy_textsim.io.cells import as_text, is_blank
-from spacy_textsim.io.columns import folded
-from spacy_textsim.io.formats import FileError
+from .cells import as_text, is_blank
+from .columns import folded
+from .formats import FileError
 
 TOP_ROWS = 20  # a header is looked for among this many
 TEXT_NAMES = ("text", "text1")

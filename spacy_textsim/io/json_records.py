@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from spacy_textsim.io.cells import ABSENT, SpelledFloat, as_json
-from spacy_textsim.io.columns import Column, distinct_names
-from spacy_textsim.io.decoding import Decoded
-from spacy_textsim.io.formats import Content, FileError, Style
+from .cells import ABSENT, SpelledFloat, as_json
+from .columns import Column, distinct_names
+from .decoding import Decoded
+from .formats import Content, FileError, Style
 
 NEXT_VALUE = re.compile(r"\S")
 

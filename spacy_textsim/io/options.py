@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from spacy_textsim.errors import TextsimError
+from ..errors import TextsimError
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ from typing import IO, Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from spacy_textsim.io.cells import ABSENT, as_text, is_null
-from spacy_textsim.io.columns import Column, distinct_names
-from spacy_textsim.io.formats import Content, FileError
+from .cells import ABSENT, as_text, is_null
+from .columns import Column, distinct_names
+from .formats import Content, FileError
 
 
 class ArrowColumn(Column):

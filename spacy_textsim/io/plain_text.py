@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from spacy_textsim.io.cells import as_text
-from spacy_textsim.io.columns import Column
-from spacy_textsim.io.decoding import Decoded
-from spacy_textsim.io.dialect import NAMES_TEXT
-from spacy_textsim.io.formats import FORMAT_NAMES, Content, FileError
-from spacy_textsim.io.header import TOP_ROWS
-from spacy_textsim.io.options import ReadOptions
+from .cells import as_text
+from .columns import Column
+from .decoding import Decoded
+from .dialect import NAMES_TEXT
+from .formats import FORMAT_NAMES, Content, FileError
+from .header import TOP_ROWS
+from .options import ReadOptions
 
 JSON_START = re.compile(r'\s*(\[\s*"|(\[\s*)?\{\s*"[^"\n]*"\s*:)')
 

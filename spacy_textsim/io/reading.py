@@ -4,11 +4,11 @@ import sys
 import zlib
 from pathlib import Path
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.columns import without_blank_rows
-from spacy_textsim.io.csv_reading import read_delimited
-from spacy_textsim.io.decoding import decode
-from spacy_textsim.io.formats import (
+from ..errors import TextsimError
+from .columns import without_blank_rows
+from .csv_reading import read_delimited
+from .decoding import decode
+from .formats import (
     EXTENSIONS,
     FORMAT_NAMES,
     STANDARD_INPUT,
@@ -17,10 +17,10 @@ from spacy_textsim.io.formats import (
     extension_of,
     name_of,
 )
-from spacy_textsim.io.json_records import read_json
-from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.plain_text import read_text
-from spacy_textsim.io.rows import Rows
+from .json_records import read_json
+from .options import ReadOptions
+from .plain_text import read_text
+from .rows import Rows
 
 logger = logging.getLogger(__name__)
 
@@ -68,11 +68,11 @@ def _read_bytes(path: Path) -> bytes:
 def _parse(data: bytes, format: str, path: Path, options: ReadOptions) -> Content:
     # The libraries of the binary formats are slow to import.
     if format == "parquet":
-        from spacy_textsim.io.parquet import read_parquet
+        from .parquet import read_parquet
 
         return read_parquet(data)
     if format == "xlsx":
-        from spacy_textsim.io.xlsx_reading import read_workbook
+        from .xlsx_reading import read_workbook
 
         return read_workbook(data, options)
     source = decode(data, options.encoding)

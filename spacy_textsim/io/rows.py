@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.cells import ABSENT, as_text
-from spacy_textsim.io.columns import Column, folded, free_name
-from spacy_textsim.io.formats import Style, name_of
+from ..errors import TextsimError
+from .cells import ABSENT, as_text
+from .columns import Column, folded, free_name
+from .formats import Style, name_of
 
 logger = logging.getLogger(__name__)
 

@@ -5,19 +5,19 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.atomic import check_parent, replacing_file
-from spacy_textsim.io.csv_writing import delimited_lines
-from spacy_textsim.io.formats import (
+from ..errors import TextsimError
+from ..atomic import check_parent, replacing_file
+from .csv_writing import delimited_lines
+from .formats import (
     EXTENSIONS,
     STANDARD_INPUT,
     FileError,
     extension_of,
     is_gzipped,
 )
-from spacy_textsim.io.json_records import json_lines, json_list
-from spacy_textsim.io.plain_text import text_lines
-from spacy_textsim.io.rows import Rows
+from .json_records import json_lines, json_list
+from .plain_text import text_lines
+from .rows import Rows
 
 LINES_A_WRITE = 1000
 
@@ -75,11 +75,11 @@ def _printed_format(rows: Rows) -> str:
 def _write(rows: Rows, format: str, file: IO[bytes]) -> None:
     # The libraries of the binary formats are slow to import.
     if format == "parquet":
-        from spacy_textsim.io.parquet import write_parquet
+        from .parquet import write_parquet
 
         write_parquet(rows.table, file)
     elif format == "xlsx":
-        from spacy_textsim.io.xlsx_writing import write_workbook
+        from .xlsx_writing import write_workbook
 
         write_workbook(rows.table, file)
     else:

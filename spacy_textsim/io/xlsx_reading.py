@@ -6,10 +6,10 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from spacy_textsim.io.columns import Column, folded
-from spacy_textsim.io.formats import Content, FileError, Style
-from spacy_textsim.io.header import TOP_ROWS, find_header
-from spacy_textsim.io.options import ReadOptions
+from .columns import Column, folded
+from .formats import Content, FileError, Style
+from .header import TOP_ROWS, find_header
+from .options import ReadOptions
 
 
 def read_workbook(data: bytes, options: ReadOptions) -> Content:

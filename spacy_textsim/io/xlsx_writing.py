@@ -6,9 +6,9 @@ from typing import IO, Any
 
 from xlsxwriter import Workbook
 
-from spacy_textsim.io.cells import as_text, is_null
-from spacy_textsim.io.columns import Column
-from spacy_textsim.io.formats import FileError
+from .cells import as_text, is_null
+from .columns import Column
+from .formats import FileError
 
 MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_576, 16_384, 32_767
 MAX_EXACT_INTEGER = 10**15  # Excel keeps 15 digits

@@ -24,7 +24,8 @@ def forward(model: Model[InT, OutT], pairs: InT, is_train: bool) -> tuple[OutT, 
             f"A feature function must give one row of finite numbers for each pair. For "
             f"{len(pairs)} pairs it gave shape {values.shape}."
         )
-    return model.ops.asarray2f(values), lambda d_values: pairs
+    # An empty list, as in spaCy's extractors, because `add` and `concatenate` sum these gradients.
+    return model.ops.asarray2f(values), lambda d_values: []
 
 
 def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:

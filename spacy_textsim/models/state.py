@@ -1,7 +1,8 @@
 """A Thinc model as plain arrays and JSON.
 
 Dimensions and parameters are saved, and so is each node's `attrs["state"]`: a dict of arrays and
-JSON values, for what a layer fits by other means than its gradient.
+JSON values, for what a layer fits by other means than its gradient. A layer that holds its state
+elsewhere gives and takes that dict through the functions in `attrs["get_state"]` and `"set_state"`.
 """
 
 from typing import Any
@@ -18,7 +19,8 @@ def dump_model(model: Model) -> tuple[list[dict[str, Any]], dict[str, np.ndarray
         for name in filter(node.has_param, node.param_names):
             arrays[f"{number}/param/{name}"] = node.ops.to_numpy(node.get_param(name))
         values = {}
-        for name, value in node.attrs.get("state", {}).items():
+        state = node.attrs["get_state"](node) if "get_state" in node.attrs else {}
+        for name, value in node.attrs.get("state", state).items():
             if isinstance(value, np.ndarray):
                 arrays[f"{number}/state/{name}"] = value
             else:
@@ -48,7 +50,7 @@ def restore_model(model: Model, nodes: list[dict[str, Any]], arrays: dict[str, n
     for layer, node in zip(layers, nodes, strict=True):
         for name, size in node["dims"].items():
             layer.set_dim(name, size, force=True)
-        if "state" in layer.attrs:
+        if "state" in layer.attrs or "set_state" in layer.attrs:
             layer.attrs["state"] = dict(node["state"])
     for path, array in arrays.items():
         number, group, name = path.split("/", 2)
@@ -57,3 +59,6 @@ def restore_model(model: Model, nodes: list[dict[str, Any]], arrays: dict[str, n
             layer.set_param(name, layer.ops.asarray(array.copy()))
         else:
             layer.attrs["state"][name] = array
+    for layer in layers:
+        if "set_state" in layer.attrs:
+            layer.attrs["set_state"](layer, layer.attrs.pop("state"))

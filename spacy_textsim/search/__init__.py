@@ -1,0 +1,1 @@
+"""Neighbours, duplicate groups and the index."""

@@ -1,8 +1,11 @@
 """64-bit hashes of words, and an open-addressing map from such hashes to integers."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from ..compiled import inlined, kernel
+from ..compiled import helper, kernel
+from .characters import to_codes
 
 SEED = np.uint64(0x2545F4914F6CDD1D)
 MISSING = -1
@@ -10,7 +13,7 @@ MISSING = -1
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-@inlined
+@helper
 def extend_hash(state: np.uint64, value: int | np.uint64) -> np.uint64:
     rotated = (state << np.uint64(27)) | (state >> np.uint64(37))
     return (rotated ^ np.uint64(value)) * _MULTIPLIER
@@ -24,7 +27,11 @@ def hash_codes(codes: np.ndarray) -> np.uint64:
     return state
 
 
-@kernel
+def hash_strings(strings: Sequence[str]) -> np.ndarray:
+    return np.array([hash_codes(to_codes(string)) for string in strings], np.uint64)
+
+
+@helper
 def make_map(capacity: int) -> np.ndarray:
     """Slots of (key, value), never more than half full. Key 0 marks a free slot."""
     size = 8
@@ -33,7 +40,7 @@ def make_map(capacity: int) -> np.ndarray:
     return np.zeros((size, 2), np.uint64)
 
 
-@inlined
+@helper
 def _find_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
     mask = np.uint64(len(slots) - 1)
     slot = (key >> np.uint64(32)) & mask
@@ -42,13 +49,21 @@ def _find_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
     return slot
 
 
-@inlined
+@helper
 def get_value(slots: np.ndarray, key: np.uint64) -> np.int64:
     return np.int64(slots[_find_slot(slots, key), 1]) + MISSING
 
 
-@inlined
+@helper
 def set_value(slots: np.ndarray, key: np.uint64, value: int) -> None:
     slot = _find_slot(slots, key)
     slots[slot, 0] = key
     slots[slot, 1] = np.uint64(value - MISSING)
+
+
+@kernel
+def build_map(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
+    slots = make_map(len(keys))
+    for position, key in enumerate(keys):
+        set_value(slots, key, values[position])
+    return slots

@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..compiled import float_kernel, inlined, kernel
+from ..compiled import inlined, kernel
 from .wordpiece import UNSURE, split_codes
 
 
@@ -36,7 +36,7 @@ def normalize_row(out: np.ndarray, target: int) -> np.float32:
     return length
 
 
-@float_kernel
+@kernel
 def pool(
     ranges: np.ndarray,
     piece_bounds: np.ndarray,

@@ -48,7 +48,7 @@ class Recipe:
         table = self._read_distilled(lang)
         reweighted = self.frequencies is not None or self.smoothing is not None
         if table is not None and not reweighted and not self.common_components:
-            return self.check_width(table)
+            return self._check_width(table)
 
         from .sif import apply_sif_weights, remove_common_components, sample_texts
 
@@ -58,7 +58,7 @@ class Recipe:
             table, reweighted = self._read_word_vectors(vocab, lang, texts or [], counts), True
             if components is None:
                 components = table.width // COLUMNS_PER_COMPONENT
-        self.check_width(table)
+        self._check_width(table)
         if reweighted:
             table = apply_sif_weights(table, counts, self.smoothing or DEFAULT_SMOOTHING)
         if components:
@@ -105,7 +105,7 @@ class Recipe:
             return load_wordfreq(lang)
         return read_counts(Path(source).expanduser())
 
-    def check_width(self, table: Table) -> Table:
+    def _check_width(self, table: Table) -> Table:
         if self.width not in (None, table.width):
             raise TextsimError(
                 f"`width` is {self.width}, but the `table` '{self.table}' is {table.width} wide. "

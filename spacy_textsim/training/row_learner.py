@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..compiled import float_kernel
+from ..compiled import kernel
 
 # Takes a batch's unit vectors, and gives the gradient of the loss with respect to them.
 LossGradient = Callable[[np.ndarray], np.ndarray]
@@ -27,8 +27,11 @@ class RowLearner:
         self.log_weights = np.log(lengths).astype(np.float32)
         self.mixing = np.eye(weighted_rows.shape[1], dtype=np.float32)
         self._parameters = (self.rows, self.log_weights, self.mixing)
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget the past gradients, which make steps ever shorter."""
         self._squares = [np.zeros(len(parameter), np.float32) for parameter in self._parameters]
-        self._steps = 0
 
     def fold(self) -> np.ndarray:
         return np.exp(self.log_weights) * self.rows @ self.mixing
@@ -54,7 +57,6 @@ class RowLearner:
 
     def step(self, counts: csr_array, loss_gradient: LossGradient, rates: Rates) -> None:
         used, gradients = self.compute_gradients(counts, loss_gradient)
-        self._steps += 1
         positions = (used, used, np.arange(len(self.mixing)))
         for update in zip(self._parameters, self._squares, positions, gradients, rates, strict=True):
             _apply_adagrad(*update)
@@ -64,7 +66,7 @@ def _dot_rows(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->i", left, right)[:, None]
 
 
-@float_kernel
+@kernel
 def _apply_adagrad(
     parameter: np.ndarray,
     squares: np.ndarray,

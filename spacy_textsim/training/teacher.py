@@ -21,6 +21,11 @@ class Teacher:
         """Unit vectors, float16."""
         return compute_cached(self._encode, texts, name=self.name, folder=self.cache)
 
+    def knows(self, words: Sequence[str]) -> list[bool]:
+        tokenizer = self._model.tokenizer
+        ids = tokenizer(list(words), add_special_tokens=False)["input_ids"]
+        return [bool(pieces) and tokenizer.unk_token_id not in pieces for pieces in ids]
+
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
         model = self._model
         tokens = model.tokenizer(list(texts), truncation=True, max_length=model.max_seq_length)

@@ -1,8 +1,10 @@
 """The student's vocabulary: the commonest whole words, and pieces for all the others."""
 
+import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import compress
 from string import ascii_lowercase, digits, punctuation
 
 from ..errors import TextsimError
@@ -13,6 +15,7 @@ from ..tables.word_vectors import list_words
 PIECE_SHARE = 0.1
 MAX_PIECE_LENGTH = 5
 MIN_CHARACTER_SHARE = 2e-7
+MIN_SCRIPT_SHARE = 0.005
 
 
 def estimate_word_shares(texts: Sequence[str], lang: str) -> dict[str, float]:
@@ -29,25 +32,43 @@ def estimate_word_shares(texts: Sequence[str], lang: str) -> dict[str, float]:
     return shares
 
 
-def choose_pieces(shares: Mapping[str, float], size: int) -> list[str]:
-    characters = _choose_characters(shares)
+def choose_pieces(
+    shares: Mapping[str, float], size: int, are_known: Callable[[Sequence[str]], list[bool]]
+) -> list[str]:
+    """What the teacher does not know gets no row, so that the table can say that it does not."""
+    candidates = _choose_characters(shares)
+    characters = list(compress(candidates, are_known(candidates)))
     pieces = dict.fromkeys(characters)
     pieces |= dict.fromkeys(CONTINUATION + letter for letter in characters if letter.isalnum())
-    by_share = sorted(shares, key=lambda word: (-shares[word], word))
+    alphabet = set(characters)
+    words = [word for word in shares if len(word) > 1 and alphabet.issuperset(word)]
+    words.sort(key=lambda word: (-shares[word], word))
     word_count = max(0, int(size * (1 - PIECE_SHARE)) - len(pieces))
-    longer_words = [word for word in by_share if len(word) > 1]
-    pieces |= dict.fromkeys(longer_words[:word_count])
-    endings = _rank_endings(longer_words[word_count:], pieces, shares)
+    pieces |= dict.fromkeys(words[:word_count])
+    endings = _rank_endings(words[word_count:], pieces, shares)
     pieces |= dict.fromkeys(endings[: max(0, size - len(pieces))])
     return list(pieces)
 
 
 def _choose_characters(shares: Mapping[str, float]) -> list[str]:
-    totals: dict[str, float] = dict.fromkeys(ascii_lowercase + digits + punctuation, 1)
+    """Stray letters of another script would give its texts vectors that mean nothing."""
+    totals: dict[str, float] = {}
     for word, share in shares.items():
         for character in word:
             totals[character] = totals.get(character, 0) + share
-    return sorted(character for character, total in totals.items() if total > MIN_CHARACTER_SHARE)
+    scripts: dict[str, float] = {}
+    for character, total in totals.items():
+        scripts[_get_script(character)] = scripts.get(_get_script(character), 0) + total
+    common = {
+        character
+        for character, total in totals.items()
+        if total > MIN_CHARACTER_SHARE and scripts[_get_script(character)] > MIN_SCRIPT_SHARE
+    }
+    return sorted(common.union(ascii_lowercase, digits, punctuation))
+
+
+def _get_script(character: str) -> str:
+    return unicodedata.name(character, "").split(" ")[0] if character.isalpha() else ""
 
 
 def _rank_endings(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from spacy_textsim.errors import TextsimError
+from .errors import TextsimError
 
 
 @contextmanager

@@ -1,0 +1,20 @@
+"""Split labelled pairs into train.spacy and dev.spacy, as `textsim train pairs` splits them."""
+
+from pathlib import Path
+
+import spacy
+import typer
+from spacy.tokens import DocBin
+
+from spacy_textsim.cli.labelled import read_splits
+from spacy_textsim.io.options import ReadOptions
+
+
+def main(file: Path, folder: Path, lang: str = "en") -> None:
+    splits = read_splits(file, None, ReadOptions(), None, "label")
+    for name, pairs in zip(("train", "dev"), splits, strict=True):
+        DocBin(attrs=[], docs=pairs.make_docs(spacy.blank(lang))).to_disk(folder / f"{name}.spacy")
+
+
+if __name__ == "__main__":
+    typer.run(main)

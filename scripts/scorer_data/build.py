@@ -1,0 +1,165 @@
+"""Write the train and dev pairs of the embedded English scorer."""
+
+import random
+import zlib
+from collections.abc import Callable, Iterator
+from itertools import combinations, product
+from pathlib import Path
+
+import numpy as np
+import srsly
+import typer
+from lookalikes import LOOKALIKES, UNITS, make_code
+from rewordings import CLOSINGS, OPENINGS, REWORDINGS, add_courtesies, change_style
+
+from spacy_textsim.io.reading import read_rows
+
+# (text1, text2, label, the text whose side of the split the pair follows)
+Pair = tuple[str, str, float, str]
+
+GENERATED_PAIRS = 45_000
+# For each public set: how many pairs are taken, and what its labels mean here.
+OPEN_PAIRS = {
+    "sugarcrepe_pp": (9000, {0: 0, 1: 1}),
+    "tatoeba_paraphrases": (6000, {1: 0.9}),
+    "cannot_wiki": (4000, {0: 0}),
+    "breaking_nli": (3000, {"contradiction": 0, "entailment": 0.9}),
+    "snli": (4000, {"contradiction": 0, "neutral": 0.05, "entailment": 0.3}),
+    "snli_counterfactual": (2000, {"contradiction": 0, "neutral": 0.05}),
+}
+REPEATS = {"written": 3, "paws": 5}
+
+rng = random.Random(0)
+
+
+def apply_one(text: str, edits: dict[Callable, float]) -> str | None:
+    for edit in rng.choices(list(edits), list(edits.values()), k=12):
+        edited = edit(text, rng)
+        if edited and edited != text:
+            return edited
+    return None
+
+
+def reword(text: str, times: int) -> str:
+    for _ in range(times):
+        text = apply_one(text, REWORDINGS) or text
+    return text
+
+
+def add_detail(text: str) -> str:
+    """Few open texts hold an identifier or an amount, and many tickets do."""
+    code, amount = make_code(rng), f"{rng.randint(2, 500)} {rng.choice(UNITS)}s"
+    stem = text.rstrip(".?!")
+    return rng.choice([f"{stem} (ref {code})", f"{code}: {text}", f"{stem} for {amount}", code])
+
+
+def generate(texts: list[str]) -> Iterator[Pair]:
+    for source in texts:
+        text = add_detail(source) if rng.random() < 0.15 else source
+        if rng.random() < 0.5:
+            yield reword(text, rng.random() < 0.3), reword(text, rng.choice([1, 1, 2, 3])), 1, source
+        elif changed := apply_one(text, LOOKALIKES):
+            yield reword(text, rng.random() < 0.2), reword(changed, rng.choice([0, 0, 1, 2])), 0, source
+
+
+def read_written(folder: Path) -> Iterator[Pair]:
+    for path in sorted(folder.glob("*.jsonl")):
+        for group in srsly.read_jsonl(path):
+            text, same, different = group["text"], group["same"], group["different"]
+            yield from ((one, other, 1, text) for one, other in combinations([text, *same], 2))
+            yield from ((text, other, 0, text) for other in different)
+            yield from ((*pair, 0, text) for pair in rng.sample(list(product(same, different)), 3))
+            yield text, rng.choice(same[:2]), 1, text
+            if changed := apply_one(rng.choice(same), LOOKALIKES):
+                yield text, changed, 0, text
+
+
+def read_labelled(path: Path, count: int, meanings: dict) -> list[Pair]:
+    rows = [row for row in srsly.read_gzip_jsonl(path) if row["label"] in meanings]
+    return [(row["text1"], row["text2"], meanings[row["label"]], row["text1"]) for row in rows[:count]]
+
+
+def read_mined(path: Path) -> Iterator[Pair]:
+    for row in srsly.read_jsonl(path):
+        closeness = float(np.clip((row["cosine"] - 0.55) / 0.4, 0, 1))
+        alike = 0.35 * closeness**2 * (1 - row["contradiction"])
+        same = row["entailment"] * min(1, 0.4 + closeness)
+        yield row["text1"], row["text2"], same + (1 - same) * alike, row["text1"]
+
+
+def end_sentence(text: str) -> str:
+    return text if text[-1] in ".?!" else f"{text}."
+
+
+def embed_in_ticket(pair: Pair, texts: list[str], true_pairs: list[Pair]) -> Pair:
+    """The same pair among other text, which must neither hide a difference nor make one."""
+    one, other, label, source = pair
+    kind = rng.randrange(6)
+    if kind == 0:
+        return add_courtesies(one, rng), add_courtesies(other, rng), label, source
+    if kind == 1:
+        before, after = rng.choice(OPENINGS), f"{rng.choice(CLOSINGS)}\n{rng.choice(texts)}"
+        return f"{before}\n{one}\n{after}", f"{before}\n{other}\n{after}", label, source
+    if kind == 2:  # Shared text with no sentence break to part it from the rest.
+        shared = " ".join(rng.choice(texts).strip(".?!") for _ in range(2))
+        return f"{shared} {one}", f"{shared} {other}", label, source
+    if kind == 3:  # One text says more.
+        longer = f"{end_sentence(other)} {rng.choice(texts)}"
+        return one, longer, min(label, 0.05), source
+    parts = [(one, other), *(true[:2] for true in rng.sample(true_pairs, rng.randint(1, 3)))]
+    rng.shuffle(parts)
+    first, second = (" ".join(map(end_sentence, side)) for side in zip(*parts, strict=True))
+    return first, second, label, source
+
+
+def vary(pair: Pair) -> Pair:
+    one, other, label, source = pair
+    if rng.random() < 0.25:
+        return reword(one, 1), other, label, source
+    if rng.random() < 0.1:
+        return change_style(one, rng), change_style(other, rng), label, source
+    return pair
+
+
+def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]], list[str]]:
+    paths = [path for path in sorted(data.glob("open_text/en_*")) if "wordnet" not in path.name]
+    texts = [text for path in paths for text in read_rows(path).texts()[:6000]]
+    sets = {
+        name: read_labelled(data / "open_pairs" / f"{name}.jsonl.gz", *how)
+        for name, how in OPEN_PAIRS.items()
+    }
+    sets["paws"] = read_labelled(data / "paws_wiki" / "dev.jsonl.gz", 8000, {0: 0, 1: 1})
+    sets["written"] = list(read_written(written))
+    sets["mined"] = list(read_mined(mined))
+    own = sorted({pair[3] for pair in sets["written"]})
+    sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 8))
+    sets["unrelated"] = [(*rng.sample(texts, 2), 0, text) for text in texts[::40]]
+    return sets, texts
+
+
+def is_held_out(pair: Pair) -> bool:
+    return zlib.crc32(pair[3].encode()) % 10 == 0
+
+
+def main(data: Path, mined: Path, output: Path, written: Path = Path("assets/written_pairs")) -> None:
+    sets, texts = gather(data, mined, written)
+    train, dev = [], []
+    for name, pairs in sets.items():
+        dev += [(name, pair) for pair in pairs if is_held_out(pair)]
+        kept = [pair for pair in pairs if not is_held_out(pair)]
+        train += [(name, pair) for pair in kept]
+        train += [(name, vary(pair)) for pair in kept * (REPEATS.get(name, 1) - 1)]
+    light = [pair for name, pair in train if name in ("generated", "written")]
+    true_pairs = [pair for name, pair in train if name == "generated" and pair[2] == 1]
+    train += [("ticket", embed_in_ticket(pair, texts, true_pairs)) for pair in rng.sample(light, 25_000)]
+    rng.shuffle(train)
+    for split, pairs in (("train", train), ("dev", dev)):
+        rows = (
+            {"text1": one, "text2": other, "label": round(label, 3), "source": name}
+            for name, (one, other, label, _) in pairs
+        )
+        srsly.write_jsonl(output / f"{split}.jsonl", rows)
+
+
+if __name__ == "__main__":
+    typer.run(main)

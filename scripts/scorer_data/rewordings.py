@@ -1,0 +1,117 @@
+"""Edits that keep a text's meaning. Each returns the new text, or None if it does not apply."""
+
+import random
+import re
+from string import ascii_lowercase
+
+from words import SYNONYMS, swap_listed_word
+
+OPENINGS = """Hi,|Hi there,|Hello,|Hello.|Hey,|Hi team,|Hello team.|Dear support,|Dear Sir or Madam,|\
+Good morning,|Good afternoon.|Good evening,|Greetings,|Hi all,|Hey guys,|Dear customer service,|\
+Hello again,|Excuse me,|Sorry to bother you, but|Sorry,|Quick question:|Just wondering,|OK so|So|\
+Well,|Actually,|I hope you are well.|Hope you can help.|To whom it may concern,|Please help!|\
+I was wondering,|Hi folks,|Morning,|Hello everyone,|Apologies for the trouble.|Um,""".split("|")
+CLOSINGS = """Thanks.|Thanks!|Thank you.|Thank you very much.|Many thanks.|Thanks in advance.|\
+Thanks a lot!|Cheers.|Regards.|Best regards,|Kind regards,|Best wishes,|Sincerely,|Best,|\
+Yours faithfully,|Much appreciated.|I appreciate your help.|Please advise.|Please help.|Any ideas?|\
+Thanks for your time.|Thanks for your help.|Looking forward to your reply.|Have a nice day.|\
+Sent from my phone|Any help is appreciated.|Let me know.|Warm regards,|All the best,""".split("|")
+REQUESTS = """Please|Kindly|Can you|Could you|Could you please|Would you please|Would you kindly|\
+I would like to|I'd like to|I want to|I need to|I need you to|I would like you to|Can you please|\
+Is it possible to|Could someone|I'd be grateful if you could|Would you be able to""".split("|")
+ASKING = """Can you tell me|Could you please tell me|Do you know|Does anyone know|\
+I'd like to know|Please tell me|May I ask|I wonder|Could someone explain""".split("|")
+FILLERS = ["just", "really", "actually", "simply", "basically", "please", "currently"]
+
+_REQUEST = re.compile(f"(?:{'|'.join(sorted(REQUESTS, key=len, reverse=True))}) ", re.IGNORECASE)
+_LAST_PHRASE = re.compile(
+    r"(.{12,}?) ((?:in|on|at|after|before|during|since|because|when|if|until|while) "
+    r"[\w$' ]{3,40}|yesterday|today|tomorrow|last \w+|next \w+)([.?!]?)"
+)
+
+
+def lower_first(text: str) -> str:
+    return text if re.match(r"I\b|[A-Z]{2}", text) else text[:1].lower() + text[1:]
+
+
+def make_typo(text: str, rng: random.Random) -> str | None:
+    words = list(re.finditer(r"\b[A-Za-z]{3,}\b", text))
+    if not words:
+        return None
+    word = rng.choices(words, [len(word[0]) ** 2 for word in words])[0]
+    at = rng.randrange(word.start() + 1, word.end())
+    head, letter, tail = text[:at], text[at], text[at + 1 :]
+    slips = [
+        head + tail,
+        head + letter * 2 + tail,
+        head + rng.choice(ascii_lowercase) + tail,
+        head[:-1] + letter + head[-1] + tail,
+    ]
+    return rng.choice(slips[1::2] if len(word[0]) < 5 else slips)
+
+
+def change_style(text: str, rng: random.Random) -> str:
+    bare = re.sub(r"[,?!]|\.(?!\w)", "", text)
+    return rng.choice([text.lower(), text.lower(), bare, bare.lower(), text.upper(), _title(text)])
+
+
+def _title(text: str) -> str:
+    return " ".join(word[:1].upper() + word[1:] for word in text.split(" "))
+
+
+def use_synonym(text: str, rng: random.Random) -> str | None:
+    return swap_listed_word(text, SYNONYMS, rng)
+
+
+def reorder_clauses(text: str, rng: random.Random) -> str | None:
+    if match := _LAST_PHRASE.fullmatch(text):
+        return f"{match[2].capitalize()}{rng.choice([',', ''])} {lower_first(match[1])}{match[3]}"
+    if match := re.fullmatch(r"([^,.?!]{12,})(, and|, but|\.) ([^,.?!]{12,})([.?!]?)", text):
+        second = match[1] if match[2] == "." else lower_first(match[1])
+        return f"{match[3][0].upper()}{match[3][1:]}{match[2]} {second}{match[4]}"
+    return None
+
+
+def swap_conjuncts(text: str, rng: random.Random) -> str | None:
+    pattern = r"\b([A-Z][a-z]+) (and|or) ([A-Z][a-z]+)\b|\b([a-z]{3,}s) (and|or) ([a-z]{3,}s)\b"
+    return re.sub(pattern, lambda match: " ".join(reversed(match[0].split())), text, count=1)
+
+
+def drop_article(text: str, rng: random.Random) -> str | None:
+    return re.sub(r"\b(?:[Tt]he|an?) ", "", text, count=rng.randint(1, 3))
+
+
+def add_filler(text: str, rng: random.Random) -> str | None:
+    return re.sub(r"\b(I|we|you|is|are|am) ", rf"\1 {rng.choice(FILLERS)} ", text, count=1)
+
+
+def change_politeness(text: str, rng: random.Random) -> str | None:
+    if match := _REQUEST.match(text):
+        return rng.choice([f"{rng.choice(REQUESTS)} ", ""]) + text[match.end() :]
+    if re.match(r"(?i)(wh\w+|how) ", text) and rng.random() < 0.6:
+        return f"{rng.choice(ASKING)} {lower_first(text)}"
+    return text.rstrip(".?!") + rng.choice([", please.", " please", ", thanks."])
+
+
+def add_courtesies(text: str, rng: random.Random) -> str:
+    gap = rng.choice([" ", " ", "\n"])
+    style = rng.randrange(3)
+    if style != 0:
+        opening = rng.choice(OPENINGS)
+        text = opening + gap + (text if opening[-1] in ".!" or gap == "\n" else lower_first(text))
+    if style != 1:
+        text += ("" if text[-1] in ".?!" else ".") + gap + rng.choice(CLOSINGS)
+    return text
+
+
+REWORDINGS = {
+    make_typo: 3,
+    change_style: 2,
+    use_synonym: 3,
+    reorder_clauses: 4,
+    swap_conjuncts: 3,
+    drop_article: 1,
+    add_filler: 0.5,
+    change_politeness: 1.5,
+    add_courtesies: 1.5,
+}

@@ -1,0 +1,47 @@
+"""The bulk calls that the paraphrase scorer serves."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.language import Language
+
+from ..errors import TextsimError
+from ..features.alignment.differences import Part, find_parts
+from ..features.alignment.reader import load_reader
+from .pipelines import get_scorer
+from .texts import Text, get_strings
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: float
+    agreements: list[Part]
+    differences: list[Part]  # the gravest first
+
+
+def compare(nlp: Language, pairs: Iterable[Sequence[Text]]) -> np.ndarray:
+    """Float32 (n,): for each pair of texts, the probability that the two mean the same."""
+    return get_scorer(nlp).compare(*_get_sides(pairs), nlp)
+
+
+def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:
+    """The score, and the stretches of the two texts that agree and that differ."""
+    return explain_pairs(nlp, [(text1, text2)])[0]
+
+
+def explain_pairs(nlp: Language, pairs: Iterable[Sequence[Text]]) -> list[Explanation]:
+    scorer, (texts1, texts2) = get_scorer(nlp), _get_sides(pairs)
+    scores = scorer.compare(texts1, texts2, nlp).tolist()
+    found = find_parts(load_reader(nlp.lang, scorer.table), texts1, texts2)
+    return [Explanation(score, *parts) for score, parts in zip(scores, found, strict=True)]
+
+
+def _get_sides(pairs: Iterable[Sequence[Text]]) -> tuple[list[str], list[str]]:
+    texts1, texts2 = [], []
+    for position, pair in enumerate(pairs):
+        if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
+            raise TextsimError(f"Pair {position} is {pair!r:.40}. Expected [(text1, text2), ...].")
+        texts1.append(pair[0])
+        texts2.append(pair[1])
+    return get_strings(texts1), get_strings(texts2)

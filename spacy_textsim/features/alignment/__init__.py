@@ -1,0 +1,1 @@
+"""Two texts as normalised terms, linked to each other, and described in numbers."""
