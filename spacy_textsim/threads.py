@@ -3,6 +3,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from .progress import track
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -15,9 +17,12 @@ def count_threads() -> int:
     return min(cores or 1, MAX_THREADS)
 
 
-def map_in_threads(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def map_in_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], description: str | None = None
+) -> list[Result]:
     """Map work that releases the GIL. No pool outlives the call, so forking stays safe."""
     if len(items) < 2:
         return [work(item) for item in items]
     with ThreadPoolExecutor(count_threads()) as pool:
-        return list(pool.map(work, items))
+        results = pool.map(work, items)
+        return list(track(results, description, len(items)) if description else results)

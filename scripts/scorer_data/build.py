@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import srsly
 import typer
-from lookalikes import LOOKALIKES, UNITS, make_code
+from lookalikes import LOOKALIKES, SYMBOLS, UNITS, make_code, make_unknown_word
 from rewordings import CLOSINGS, OPENINGS, REWORDINGS, add_courtesies, change_style
 
 from spacy_textsim.io.reading import read_rows
@@ -47,10 +47,13 @@ def reword(text: str, times: int) -> str:
 
 
 def add_detail(text: str) -> str:
-    """Few open texts hold an identifier or an amount, and many tickets do."""
+    """Few open texts hold an identifier, an amount or another script, and many tickets do."""
     code, amount = make_code(rng), f"{rng.randint(2, 500)} {rng.choice(UNITS)}s"
     stem = text.rstrip(".?!")
-    return rng.choice([f"{stem} (ref {code})", f"{code}: {text}", f"{stem} for {amount}", code])
+    unknown = " ".join(make_unknown_word(rng) for _ in range(rng.choice([1, 1, 2, 5])))
+    usual = [f"{stem} (ref {code})", f"{code}: {text}", f"{stem} for {amount}", code]
+    unusual = [f"{stem} {unknown}", unknown, f"{stem} if it is {rng.choice(SYMBOLS)} {amount}"]
+    return rng.choice(usual * 3 + unusual)
 
 
 def generate(texts: list[str]) -> Iterator[Pair]:

@@ -18,6 +18,10 @@ CONTENT_WORDS = sorted(
 QUESTION_WORDS = ["when", "where", "why", "how", "who"]
 UNITS = [entry.split()[0] for entry in LEXICON.units + LEXICON.currencies]
 
+SYMBOLS = "<>=+"
+
+# The first code point, how many follow, and the longest word: Cyrillic, Greek, Chinese, emoji.
+_UNKNOWN_SCRIPTS = [(0x430, 32, 9), (0x3B1, 17, 9), (0x4E00, 3000, 5), (0x1F600, 64, 1)]
 _IS_CONTENT = set(CONTENT_WORDS)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _AUXILIARY = r"\b(is|are|was|were|can|could|will|would|should|does|do|did|has|have) "
@@ -28,6 +32,24 @@ def make_code(rng: random.Random) -> str:
     shapes = ["AA-9999", "A999", "99999", "#9999999", "AAA9999A", "A9-99A", "v9.9.9", "999-AA", "99"]
     letters = {"A": ascii_uppercase, "9": "0123456789"}
     return "".join(rng.choice(letters.get(mark, mark)) for mark in rng.choice(shapes))
+
+
+def make_unknown_word(rng: random.Random) -> str:
+    first, count, length = rng.choice(_UNKNOWN_SCRIPTS)
+    return "".join(chr(first + rng.randrange(count)) for _ in range(rng.randint(1, length)))
+
+
+def change_unknown_word(text: str, rng: random.Random) -> str | None:
+    words = list(re.finditer(r"[^\x00-\u02ff\u2000-\u20ff]+", text))
+    if not words:
+        return None
+    word, new = rng.choice(words), make_unknown_word(rng)
+    return replace_match(word, rng.choice([new, new, word[0][:-1] + new[0], f"{new} {word[0]}"]))
+
+
+def change_symbol(text: str, rng: random.Random) -> str | None:
+    symbol = re.search(f"(?<= )[{SYMBOLS}](?= )", text)
+    return symbol and replace_match(symbol, rng.choice(SYMBOLS.replace(symbol[0], "")))
 
 
 def change_number(text: str, rng: random.Random) -> str | None:
@@ -97,7 +119,7 @@ def change_question_word(text: str, rng: random.Random) -> str | None:
 
 
 def change_content_word(text: str, rng: random.Random) -> str | None:
-    """Into any word, a distant neighbour, a real word spelled nearly alike, or another script."""
+    """Into any word, a distant neighbour, or a real word spelled nearly alike."""
     words = [match for match in WORD.finditer(text) if match[0].lower() in _IS_CONTENT]
     if not words:
         return None
@@ -135,6 +157,8 @@ LOOKALIKES = {
     change_number: 8,
     change_code_letter: 8,
     change_unit: 8,
+    change_unknown_word: 20,
+    change_symbol: 20,
     change_name: 3,
     change_polarity: 2,
     use_opposite: 2,

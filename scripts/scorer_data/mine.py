@@ -28,9 +28,8 @@ MIN_ENTAILMENT = 0.1
 
 def find_neighbours(texts: list[str]) -> list[tuple[int, int]]:
     vectors = load_embedded_table("en").encode(texts)
-    groups = np.zeros(len(texts), np.int64)
     queries = vectors[: 3 * PAIRS_PER_GENRE]
-    rows, scores = search_exactly(queries, vectors, 2, groups, groups)
+    rows, scores = search_exactly(queries, vectors, 2)
     close = np.flatnonzero((scores[:, 1] > MIN_COSINE) & (scores[:, 1] < 0.999))
     pairs = dict.fromkeys(tuple(sorted(rows[query].tolist())) for query in close)
     return list(pairs)[:PAIRS_PER_GENRE]
@@ -55,18 +54,15 @@ def judge(pairs: list[tuple[str, str]], cache: Path) -> tuple[np.ndarray, np.nda
 
 
 def main(open_text: Path, output: Path, cache: Path = Path("cache")) -> None:
-    texts, found = [], []
+    pairs = []
     for path in sorted(open_text.glob("en_*")):
-        genre = [text.strip() for text in read_rows(path).texts()]
         if "wordnet" not in path.name:
-            found += [(len(texts) + one, len(texts) + other) for one, other in find_neighbours(genre)]
-        texts += genre
-    first, second = np.array(found).T
-    cosines = np.zeros(len(found))
+            texts = [text.strip() for text in read_rows(path).texts()]
+            pairs += [(texts[one], texts[other]) for one, other in find_neighbours(texts)]
+    cosines = np.zeros(len(pairs))
     for name in GRADERS:
-        vectors = Teacher(name, cache).encode(texts)
-        cosines += np.einsum("ij,ij->i", vectors[first], vectors[second], dtype=float) / len(GRADERS)
-    pairs = [(texts[one], texts[other]) for one, other in found]
+        first, second = map(Teacher(name, cache).encode, zip(*pairs, strict=True))
+        cosines += np.einsum("ij,ij->i", first, second, dtype=float) / len(GRADERS)
     columns = np.round([cosines, *judge(pairs, cache)], 3).T.tolist()
     names = ("text1", "text2", "cosine", "entailment", "contradiction")
     output.parent.mkdir(parents=True, exist_ok=True)

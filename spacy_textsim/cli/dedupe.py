@@ -1,2 +1,76 @@
-def dedupe() -> None:
-    pass
+import logging
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..atomic import replacing_file
+from ..errors import TextsimError
+from ..io.formats import name_of
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from ..io.writing import check_output, check_page, write_rows
+from ..search.limits import DEFAULT_THRESHOLD
+from .options import Columns, File, IdColumn, Model, OutputFile, reads_files
+from .pipelines import load_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def dedupe(
+    file: File,
+    against: Annotated[
+        Path | None, Option(help="Look for each row in this file, and not in its own.")
+    ] = None,
+    within: Annotated[str | None, Option(help="Merge only rows that agree on this column.")] = None,
+    threshold: Annotated[
+        float, Option(help="The least probability that two rows mean the same.")
+    ] = DEFAULT_THRESHOLD,
+    drop: Annotated[bool, Option("--drop", help="Write only the kept rows.")] = False,
+    output: OutputFile = None,
+    report: Annotated[Path | None, Option(help="Also write this .html page.")] = None,
+    verify: Annotated[
+        bool, Option(help="Have the scorer verify each pair. Else the threshold is a cosine.")
+    ] = True,
+    model: Model = None,
+    columns: Columns = None,
+    id_column: IdColumn = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Point each row that repeats an earlier one, in whatever words, to that row."""
+    from ..reports.duplicate_summary import Source, list_columns, summarize
+    from ..search.duplicates import find_duplicates
+
+    inputs = list(filter(None, [file, against]))
+    check_output(output, *inputs)
+    if report:
+        check_page(report, *inputs)
+    if against and against.resolve() == file.resolve():
+        raise TextsimError(f"{name_of(file)}: --against names the same file. Leave it out.")
+    rows = read_rows(file, reading)
+    other_rows = read_rows(against, reading) if against else None
+    source = Source.from_rows(rows, columns, id_column)
+    other = None if other_rows is None else Source.from_rows(other_rows, columns, id_column)
+    nlp = load_pipeline(model)
+    found = find_duplicates(
+        nlp,
+        source.texts,
+        threshold=threshold,
+        against=other.texts if other else None,
+        within=rows.values(within) if within else None,
+        against_within=other_rows.values(within) if within and other_rows is not None else None,
+        verify=verify,
+    )
+    if report:
+        from ..reports.duplicate_page import render_duplicate_page
+
+        page = render_duplicate_page(nlp, found, source, other, verify)
+        with replacing_file(report) as draft:
+            draft.write_text(page, "utf-8")
+    if drop:
+        write_rows(rows.take((found.duplicate_of < 0).nonzero()[0]), output)
+    else:
+        write_rows(rows.with_columns(**list_columns(found, other or source)), output)
+    logger.info(summarize(found, other))

@@ -3,11 +3,10 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TextsimError
 from ..atomic import replacing_file
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.writing import check_destination
+from ..io.writing import check_page
 from .options import Columns, File, LabelColumn, Model, reads_files
 from .pipelines import load_pipeline
 
@@ -27,9 +26,7 @@ def features(
     from ..reports.feature_survey import survey_features
     from .labelled import read_labelled_pairs
 
-    if output.suffix.lower() not in (".html", ".htm"):
-        raise TextsimError(f"{output}: the report is a web page, so name a .html file.")
-    check_destination(output, file)
+    check_page(output, file)
     pairs, _ = read_labelled_pairs(file, reading, columns, label_column)
     page = render_feature_page(survey_features(load_pipeline(model), pairs), name_of(file))
     with replacing_file(output) as draft:

@@ -1,2 +1,31 @@
-def index() -> None:
-    pass
+import logging
+
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from ..search.limits import INDEX_FILE
+from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
+from .pipelines import check_output_folder, load_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def index(
+    file: File,
+    output: OutputFolder,
+    model: Model = None,
+    columns: Columns = None,
+    id_column: IdColumn = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Save a file's texts as an index, for `textsim search` and for Python."""
+    from ..search.index import Index
+
+    check_output_folder(output, INDEX_FILE, file, model)
+    rows = read_rows(file, reading)
+    texts, ids = rows.texts(columns), rows.ids(id_column)
+    made = Index(load_pipeline(model))
+    made.add(texts, ids)
+    made.to_disk(output)
+    logger.info(f"Saved {len(made):,} texts to {output}.")

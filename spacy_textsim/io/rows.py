@@ -43,6 +43,18 @@ class Rows:
     def values(self, column: str) -> list[Any]:
         return [None if cell is ABSENT else cell for cell in self._find(column).cells]
 
+    def ids(self, column: str | None) -> Sequence[str | int]:
+        """A distinct name for each row: its cell in the column, else its number from 1."""
+        if column is None:
+            return range(1, len(self) + 1)
+        numbers: dict[str | int, int] = {}
+        for number, cell in enumerate(self.values(column), 1):
+            name = cell if type(cell) is int else as_text(cell)
+            if name == "" or numbers.setdefault(name, number) != number:
+                cause = "is missing" if name == "" else f"{name!r} is row {numbers[name]}'s too"
+                raise TextsimError(f"{name_of(self.path)}: row {number}: the id {cause}.")
+        return list(numbers)
+
     def texts(self, columns: Sequence[str] | None = None) -> list[str]:
         """One text a row. The parts from several columns are joined by a newline."""
         parts = [self._texts_of(column) for column in self._choose(columns, ["text"])]

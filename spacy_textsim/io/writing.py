@@ -32,8 +32,14 @@ def check_output(path: Path | None, *inputs: Path) -> None:
     check_destination(path, *inputs)
 
 
+def check_page(path: Path, *inputs: Path) -> None:
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise TextsimError(f"{path}: the report is a web page, so name a .html file.")
+    check_destination(path, *inputs)
+
+
 def check_destination(path: Path, *inputs: Path) -> None:
-    """The same for a file of any kind, such as a report or an array."""
+    """The same for a file of any kind, such as an array."""
     check_parent(path)
     if not path.exists():
         return

@@ -1,46 +1,138 @@
 """Approximate nearest neighbours: faiss draws up a short list, and exact scores rank it."""
 
-from typing import Any
+from typing import NamedTuple
 
+import faiss
 import numpy as np
 
 from ..compiled import kernel
-from .exact import NO_ROW, offer
+from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries
 
-# Below this many rows, exact search is about as fast.
-MIN_ROWS = 30_000
+MIN_LISTED = 96
+LISTED_PER_HIT = 4
 
-ROWS_PER_CELL = 250
-CODE_WIDTH = 128
-_TRAINING_ROWS_PER_CELL = 24
+_CODE_BITS = 4
+_CODEBOOK_SAMPLE = 4000
+_SAMPLE_ROWS_PER_CELL = 20
+_CLUSTERING_STEPS = 5
+# A row that misses by this much ends its list: the codes err by less, and the rest rank lower.
+_HOPELESS_GAP = 0.25
 
 
-@kernel
-def _rank_exactly(
-    queries: np.ndarray, vectors: np.ndarray, listed: np.ndarray, groups: np.ndarray, k: int
-) -> tuple[np.ndarray, np.ndarray]:
-    rows = np.full((len(queries), k), NO_ROW)
-    scores = np.full((len(queries), k), -np.inf, np.float32)
-    for query in range(len(queries)):
-        for row in listed[query]:
-            if row == NO_ROW or groups[row]:
-                continue
-            score = np.float32(0)
-            for column in range(vectors.shape[1]):
-                score += queries[query, column] * vectors[row, column]
-            offer(rows, scores, query, row, score)
-    return rows, scores
+class Layout(NamedTuple):
+    """All that is costly to work out again, as plain arrays."""
+
+    centroids: np.ndarray  # (cells, width), each of length 1
+    codebook: np.ndarray  # (parts of a vector, 16, width of a part)
+    cells: np.ndarray  # (rows,)
+
+    def is_outgrown(self, row_count: int) -> bool:
+        return _count_cells(row_count) > 1.5 * len(self.centroids)
+
+
+def _count_cells(row_count: int) -> int:
+    return int(1.5 * row_count**0.5)
+
+
+def fit_layout(vectors: np.ndarray) -> Layout:
+    width, cell_count = vectors.shape[1], _count_cells(len(vectors))
+    order = np.random.default_rng(0).permutation(len(vectors))
+    centroids = _cluster(vectors[order[: cell_count * _SAMPLE_ROWS_PER_CELL]], cell_count)
+    part_width = max(size for size in (1, 2, 3, 4) if width % size == 0)
+    quantizer = faiss.ProductQuantizer(width, width // part_width, _CODE_BITS)
+    quantizer.cp.niter, quantizer.cp.min_points_per_centroid = _CLUSTERING_STEPS, 1
+    quantizer.train(vectors[order[:_CODEBOOK_SAMPLE]])
+    codebook = faiss.vector_to_array(quantizer.centroids).reshape(quantizer.M, -1, part_width)
+    return Layout(centroids, codebook, _find_cells(vectors, centroids))
+
+
+def _cluster(sample: np.ndarray, count: int) -> np.ndarray:
+    settings = {"niter": _CLUSTERING_STEPS, "spherical": True, "min_points_per_centroid": 1}
+    clustering = faiss.Kmeans(sample.shape[1], count, **settings)
+    clustering.train(sample)
+    return clustering.centroids
+
+
+def _find_cells(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    return search_exactly(vectors, centroids, 1).rows.ravel()
 
 
 class Shortlister:
     """An inverted file of 4-bit product codes, which faiss scans in SIMD registers."""
 
-    def __init__(self, index: Any) -> None:
-        self.index = index
+    def __init__(self, layout: Layout, vectors: np.ndarray) -> None:
+        self.layout = layout
+        (cell_count, width), part_count = layout.centroids.shape, len(layout.codebook)
+        self._router = faiss.IndexFlatIP(width)
+        self._router.add(layout.centroids)
+        plain = faiss.IndexIVFPQ(
+            self._router, width, cell_count, part_count, _CODE_BITS, faiss.METRIC_INNER_PRODUCT
+        )
+        faiss.copy_array_to_vector(layout.codebook.ravel(), plain.pq.centroids)
+        plain.by_residual, plain.is_trained = False, True
+        # Only the plain index takes rows whose cells are known already.
+        placed = vectors[: len(layout.cells)]
+        plain.add_core(len(placed), faiss.swig_ptr(placed), None, faiss.swig_ptr(layout.cells))
+        self._lists = faiss.IndexIVFPQFastScan(plain)
+        self._lists.orig_invlists = None
 
     def __len__(self) -> int:
-        return self.index.ntotal
+        return len(self.layout.cells)
 
-    @classmethod
-    def train(cls, vectors: np.ndarray) -> "Shortlister":
-        raise NotImplementedError
+    def extend(self, vectors: np.ndarray) -> None:
+        self._lists.add(vectors)
+        added = _find_cells(vectors, self.layout.centroids)
+        self.layout = self.layout._replace(cells=np.concatenate([self.layout.cells, added]))
+
+    def search(
+        self,
+        queries: np.ndarray,
+        vectors: np.ndarray,
+        k: int,
+        *,
+        probes: int,
+        floors: np.ndarray | None = None,
+        is_removed: np.ndarray | None = None,
+    ) -> Neighbours:
+        """The best k rows in the `probes` cells nearest to each query. One call at a time."""
+        found = Neighbours.make_empty(len(queries), k, floors)
+        removed = np.zeros(len(vectors), np.int64) if is_removed is None else is_removed
+        self._lists.nprobe = probes = min(probes, len(self.layout.centroids))
+        list_length = max(MIN_LISTED, LISTED_PER_HIT * k)
+
+        def search_batch(batch: slice) -> None:
+            cells = search_exactly(queries[batch], self.layout.centroids, probes)
+            listed = self._list_rows(queries[batch], cells, list_length)
+            _rank_exactly(queries[batch], vectors, listed, removed, *(part[batch] for part in found))
+
+        share_queries(search_batch, len(queries), 8 * QUERY_BLOCK)
+        return found
+
+    def _list_rows(self, queries: np.ndarray, cells: Neighbours, length: int) -> np.ndarray:
+        threads = faiss.omp_get_max_threads()
+        faiss.omp_set_num_threads(1)  # For this thread, which is one of several already.
+        try:
+            return self._lists.search_preassigned(queries, length, cells.rows, cells.scores)[1]
+        finally:
+            faiss.omp_set_num_threads(threads)
+
+
+@kernel
+def _rank_exactly(
+    queries: np.ndarray,
+    vectors: np.ndarray,
+    listed: np.ndarray,
+    is_removed: np.ndarray,
+    rows: np.ndarray,
+    scores: np.ndarray,
+) -> None:
+    for query in range(len(queries)):
+        for row in listed[query]:
+            if row == NO_ROW or is_removed[row]:
+                continue
+            score = np.float32(0)
+            for column in range(vectors.shape[1]):
+                score += queries[query, column] * vectors[row, column]
+            if score < scores[query, -1] - _HOPELESS_GAP:
+                break
+            offer(rows, scores, query, row, score)

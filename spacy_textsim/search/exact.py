@@ -1,29 +1,44 @@
 """Exact nearest neighbours, a block of similarities at a time."""
 
-import numpy as np
+from collections.abc import Callable
+from typing import NamedTuple
 
-from ..compiled import inlined, kernel
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from ..compiled import helper, kernel
+from ..threads import map_in_threads
 
 NO_ROW = -1
-QUERY_BLOCK = 1024
-ROW_BLOCK = 4096
+QUERY_BLOCK = 256
+SCORES_PER_BLOCK = 1 << 19
+# Limiting the threads of BLAS takes milliseconds, which fewer batches would not win back.
+MIN_SHARED_BATCHES = 9
 
 
-def make_results(query_count: int, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Empty rows and scores. Each query's are kept best first."""
-    shape = (query_count, k)
-    return np.full(shape, NO_ROW, np.int64), np.full(shape, -np.inf, np.float32)
+class Neighbours(NamedTuple):
+    """(queries, k) each, best first. Places that are left over hold NO_ROW."""
+
+    rows: np.ndarray
+    scores: np.ndarray
+
+    @classmethod
+    def make_empty(cls, query_count: int, k: int, floors: np.ndarray | None) -> "Neighbours":
+        scores = np.empty((query_count, k), np.float32)
+        scores[:] = -np.inf if floors is None else floors[:, None]
+        return cls(np.full((query_count, k), NO_ROW, np.int64), scores)
 
 
-@inlined
+@helper
 def offer(rows: np.ndarray, scores: np.ndarray, query: int, row: int, score: float) -> None:
     """Keep the row if it is among the best. Of equal scores, the earlier row is the better."""
-    place = rows.shape[1]
+    place = last = rows.shape[1]
     while place and (score, -row) > (scores[query, place - 1], -rows[query, place - 1]):
-        if place < rows.shape[1]:
-            rows[query, place], scores[query, place] = rows[query, place - 1], scores[query, place - 1]
         place -= 1
-    if place < rows.shape[1]:
+    if place < last:
+        for later in range(last - 1, place, -1):
+            rows[query, later] = rows[query, later - 1]
+            scores[query, later] = scores[query, later - 1]
         rows[query, place], scores[query, place] = row, score
 
 
@@ -49,14 +64,32 @@ def search_exactly(
     queries: np.ndarray,
     vectors: np.ndarray,
     k: int,
-    query_groups: np.ndarray,
-    row_groups: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each query, the k rows of its own group with the largest dot products."""
-    rows, scores = make_results(len(queries), k)
-    for start in range(0, len(queries), QUERY_BLOCK):
-        batch = slice(start, start + QUERY_BLOCK)
-        for first_row in range(0, len(vectors), ROW_BLOCK):
-            block = queries[batch] @ vectors[first_row : first_row + ROW_BLOCK].T
-            _offer_block(block, first_row, query_groups[batch], row_groups, rows[batch], scores[batch])
-    return rows, scores
+    *,
+    floors: np.ndarray | None = None,
+    query_groups: np.ndarray | None = None,
+    row_groups: np.ndarray | None = None,
+) -> Neighbours:
+    """For each query, the k rows of its group with the largest dot products above its floor."""
+    found = Neighbours.make_empty(len(queries), k, floors)
+    groups = np.zeros(len(queries), np.int64) if query_groups is None else query_groups
+    row_groups = np.zeros(len(vectors), np.int64) if row_groups is None else row_groups
+
+    def search_batch(batch: slice) -> None:
+        step = SCORES_PER_BLOCK // len(queries[batch])
+        for first in range(0, len(vectors), step):
+            block = queries[batch] @ vectors[first : first + step].T
+            _offer_block(block, first, groups[batch], row_groups, *(part[batch] for part in found))
+
+    share_queries(search_batch, len(queries), QUERY_BLOCK)
+    return found
+
+
+def share_queries(search_batch: Callable[[slice], None], count: int, size: int) -> None:
+    """Batches run on our threads, which keep the cores busy between the matrix products too."""
+    batches = [slice(start, start + size) for start in range(0, count, size)]
+    if len(batches) < MIN_SHARED_BATCHES:
+        for batch in batches:
+            search_batch(batch)
+        return
+    with threadpool_limits(1, "blas"):
+        map_in_threads(search_batch, batches, "Searching")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..compiled import helper, kernel
+from ..compiled import allocating_helper, helper, kernel
 from .characters import to_codes
 
 SEED = np.uint64(0x2545F4914F6CDD1D)
@@ -31,7 +31,7 @@ def hash_strings(strings: Sequence[str]) -> np.ndarray:
     return np.array([hash_codes(to_codes(string)) for string in strings], np.uint64)
 
 
-@helper
+@allocating_helper
 def make_map(capacity: int) -> np.ndarray:
     """Slots of (key, value), never more than half full. Key 0 marks a free slot."""
     size = 8

@@ -1,10 +1,10 @@
 import numpy as np
 
-from ..compiled import inlined, kernel
+from ..compiled import helper, kernel
 from .wordpiece import UNSURE, split_codes
 
 
-@inlined
+@helper
 def add_rows(
     ids: np.ndarray,
     start: int,
@@ -22,7 +22,7 @@ def add_rows(
             out[target, column] += weight * np.float32(rows[row, column])
 
 
-@inlined
+@helper
 def normalize_row(out: np.ndarray, target: int) -> np.float32:
     """Scale `out[target]` to length 1, unless it is zero. Returns its former length."""
     squares = np.float32(0)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..compiled import inlined, kernel
+from ..compiled import helper, kernel
 from .characters import ALONE, CODE_MASK, DROPPED, KIND_SHIFT, LETTER, to_codes
 from .hashing import MISSING, SEED, extend_hash, get_value, make_map, set_value
 
@@ -42,7 +42,7 @@ def _index_pieces(
     return pieces
 
 
-@inlined
+@helper
 def _append_pieces(
     letters: np.ndarray, length: int, pieces: np.ndarray, ids: np.ndarray, count: int
 ) -> int:

@@ -37,6 +37,7 @@ def compile_grammar(lexicon: Lexicon) -> re.Pattern[str]:
         rf"|(?P<spelled>{spelled}(?:[\s-]{glue}{spelled})*))(?:[\s-]?(?P<unit>{unit}))?",
         "initials": r"(?:[^\W\d_]\.)+[^\W\d_]",
         "code": rf"(?=[\w.:/+-]{{0,64}}[\d@]){_ALNUM}+(?:[-_.,:/@]{_ALNUM}+)*",
+        "marked_name": rf"{_ALNUM}+[#+]+",
         "replacement": _any_of(lexicon.replacements),
         "contraction": rf"(?P<host>{_ALNUM}*?)(?P<clitic>{_any_of(lexicon.contractions)})",
     }

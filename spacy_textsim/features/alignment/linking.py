@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import helper
+from ...compiled import allocating_helper, helper, inlined
 from ...tables.pooling import add_rows, normalize_row
 from .phrases import is_digit
 from .reader import TermBatch
@@ -60,7 +60,7 @@ def have_equal_keys(one: np.ndarray, position: int, other: np.ndarray, other_pos
     return is_inside == other_is_inside
 
 
-@helper
+@allocating_helper
 def _make_side(terms: np.ndarray, batch: TermBatch) -> Side:
     vectors = np.zeros((len(terms), batch.rows.shape[1]), np.float32)
     weights = np.zeros(len(terms), np.float32)
@@ -72,7 +72,7 @@ def _make_side(terms: np.ndarray, batch: TermBatch) -> Side:
     return Side(terms, vectors, weights, partners, np.zeros(len(terms), np.bool_))
 
 
-@helper
+@allocating_helper
 def _link_best_first(one: Side, other: Side, candidates: list[tuple[float, int, int, int]]) -> None:
     """A candidate is (cost, position, other position, length)."""
     costs = np.empty(len(candidates))
@@ -87,7 +87,7 @@ def _link_best_first(one: Side, other: Side, candidates: list[tuple[float, int, 
                 one.is_equal[at] = other.is_equal[to] = one.terms[at]["key"] == other.terms[to]["key"]
 
 
-@helper
+@allocating_helper
 def _link_equal_runs(one: Side, other: Side) -> None:
     terms, others = one.terms, other.terms
     runs = []
@@ -126,7 +126,7 @@ def _link_compounds(parts: Side, wholes: Side, letters: np.ndarray) -> None:
                 break
 
 
-@helper
+@allocating_helper
 def _link_similar(one: Side, other: Side, batch: TermBatch) -> None:
     terms, others, letters = one.terms, other.terms, batch.letters
     candidates = []
@@ -160,12 +160,12 @@ def _link_similar(one: Side, other: Side, batch: TermBatch) -> None:
     _link_best_first(one, other, candidates)
 
 
-@helper
+@inlined
 def get_terms(batch: TermBatch, text: int) -> np.ndarray:
     return batch.terms[batch.bounds[text] : batch.bounds[text + 1]]
 
 
-@helper
+@allocating_helper
 def link_texts(batch: TermBatch, text: int, other_text: int) -> tuple[Side, Side]:
     terms, others = trim(get_terms(batch, text), get_terms(batch, other_text))
     one, other = _make_side(terms, batch), _make_side(others, batch)

@@ -44,7 +44,8 @@ def find_phrases(
             for position in range(start, end):
                 code = letters[position]
                 is_inner_mark = position + 1 < end and code in (ord("'"), ord("."), ord("@"))
-                if is_digit(code) or is_inner_mark:
+                is_suffix = position > start and code in (ord("#"), ord("+"))
+                if is_digit(code) or is_inner_mark or is_suffix:
                     role = STARTS
             if is_open and role <= CONTINUES:
                 phrases[count - 1, 1], is_bridged = end, False

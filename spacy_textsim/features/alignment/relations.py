@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...compiled import helper
+from ...compiled import allocating_helper, helper, inlined
 from ...tables.hashing import MISSING, build_map, get_value
 from .lexicon import Lexicon
 
@@ -59,12 +59,12 @@ def relate(one: np.void, other: np.void, group_starts: np.ndarray, groups: np.nd
     return relation
 
 
-@helper
+@inlined
 def get_spelling(term: np.void, letters: np.ndarray) -> np.ndarray:
     return letters[term["first_letter"] : term["stop_letter"]]
 
 
-@helper
+@allocating_helper
 def count_edits(one: np.ndarray, other: np.ndarray) -> int:
     """Letters added, dropped, changed or swapped. Long terms count as wholly different."""
     if max(len(one), len(other)) > MAX_SPELLED_LENGTH:

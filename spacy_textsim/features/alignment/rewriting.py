@@ -121,6 +121,9 @@ class Rewriter:
     def _read_code(self, match: re.Match[str]) -> list[Term]:
         return [(_LETTER_DIGIT_HYPHEN.sub("", match[0]), CODE)]
 
+    def _read_marked_name(self, match: re.Match[str]) -> list[Term]:
+        return [(match[0], CODE)]
+
     def _read_replacement(self, match: re.Match[str]) -> list[Term]:
         words = self.lexicon.replacements[match[0]].split()
         return [(word, DATE if word[0].isdigit() else WORD) for word in words]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...compiled import helper
+from ...compiled import allocating_helper
 from ...tables.hashing import SEED, extend_hash
 from ...tables.pooling import normalize_row
 from .edits import find_run_end, is_name, keeps_place
@@ -18,7 +18,7 @@ TOTAL_WIDTH = 2 * _SIDE_WIDTH + 4
 _TRIGRAM_BITS = 10
 
 
-@helper
+@allocating_helper
 def _sum_vectors(side: Side) -> np.ndarray:
     """The sums of all terms, and of those with no equal in the other text."""
     sums = np.zeros((2, side.vectors.shape[1]), np.float32)
@@ -30,7 +30,7 @@ def _sum_vectors(side: Side) -> np.ndarray:
     return sums
 
 
-@helper
+@allocating_helper
 def _measure_side(one: Side, other: Side, scale: float) -> np.ndarray:
     row = np.zeros(_SIDE_WIDTH)
     weight = 1e-9
@@ -66,7 +66,7 @@ def _measure_side(one: Side, other: Side, scale: float) -> np.ndarray:
     return row
 
 
-@helper
+@allocating_helper
 def _share_trigrams(one: Side, other: Side, letters: np.ndarray) -> float:
     """Dice's overlap of the hashed letter trigrams."""
     counts = np.zeros(1 << _TRIGRAM_BITS, np.int32)
@@ -85,7 +85,7 @@ def _share_trigrams(one: Side, other: Side, letters: np.ndarray) -> float:
     return 2 * shared / total if total else 1.0
 
 
-@helper
+@allocating_helper
 def describe_pair(
     one: Side, other: Side, letters: np.ndarray, scale: float, was_trimmed: bool, row: np.ndarray
 ) -> None:

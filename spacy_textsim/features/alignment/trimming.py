@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...compiled import helper
+from ...compiled import allocating_helper, helper
 from ...tables.hashing import SEED, extend_hash, get_value, make_map, set_value
 from .terms import SENTENCE
 
@@ -25,7 +25,7 @@ def _hash_sentence(terms: np.ndarray, start: int) -> tuple[np.uint64, int]:
     return state, stop
 
 
-@helper
+@allocating_helper
 def _drop_shared_sentences(terms: np.ndarray, others: np.ndarray) -> np.ndarray:
     counts = make_map(len(others) // MIN_MOVABLE_SENTENCE)
     start = 0
@@ -47,7 +47,7 @@ def _drop_shared_sentences(terms: np.ndarray, others: np.ndarray) -> np.ndarray:
     return kept[:count]
 
 
-@helper
+@allocating_helper
 def _trim_ends(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     shortest = min(len(one), len(other))
     shared = head = 0
@@ -63,7 +63,7 @@ def _trim_ends(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarr
     return one[head : len(one) - tail], other[head : len(other) - tail]
 
 
-@helper
+@allocating_helper
 def trim(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     one, other = _trim_ends(one, other)
     return _trim_ends(_drop_shared_sentences(one, other), _drop_shared_sentences(other, one))

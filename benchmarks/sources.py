@@ -1,0 +1,30 @@
+"""Where each data set comes from, for the error that names a missing one."""
+
+import sys
+from pathlib import Path
+
+SOURCES = {
+    "stsb_en": "the STS Benchmark (Cer et al., 2017); `spacy project run convert` writes it",
+    "mrpc": "Microsoft's paraphrase corpus; `spacy project run convert` writes it",
+    "paraphraser": "paraphraser.ru; `spacy project run convert` writes it",
+    "banking77": "PolyAI's Banking77; `spacy project run convert` writes it",
+    "paws_wiki": "github.com/google-research-datasets/paws, the set labeled_final",
+    "imdb": "the Large Movie Review Dataset (Maas et al., 2011)",
+    "20newsgroups": "20 Newsgroups, the version split by date",
+    "open_text": "the texts listed in spacy_textsim/data/CARD.md",
+    "open_pairs": "the pairs listed in spacy_textsim/data/CARD.md",
+}
+
+
+def require(folder: Path, name: str) -> Path:
+    if not (folder / name).is_dir():
+        sys.exit(
+            f"There is no data set {folder / name}. Its source is {SOURCES[name]}. "
+            "docs/projects.md gives the format."
+        )
+    return folder / name
+
+
+if __name__ == "__main__":
+    for name in sys.argv[2:]:
+        require(Path(sys.argv[1]), name)

@@ -1,0 +1,149 @@
+"""Exact repeats, then candidates by vector, then the scorer's verdict on each."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from spacy.language import Language
+
+from ..components.pipelines import get_vectorizer
+from ..components.texts import Text, get_strings
+from ..errors import TextsimError
+from .candidates import NEIGHBOURS, CandidateSearch, choose_floors
+from .grouping import KEPT, Verdicts
+from .limits import DEFAULT_THRESHOLD, check_row_count
+from .repeats import find_firsts, find_runs, number_groups
+from .verifier import Verifier
+
+# Of rows with the same known words, and so the same vector, only this many can be found.
+MAX_TWINS = 2 * NEIGHBOURS
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    """Rows count from 0. With `against`, the rows that are pointed to are positions in it."""
+
+    duplicate_of: np.ndarray  # the kept row that each text repeats, or -1
+    scores: np.ndarray  # the score against that row, or 0
+    rejected: np.ndarray  # (pairs, 2): a kept text, and a neighbour that it was tried against
+    rejected_scores: np.ndarray  # NaN for a pair that cannot be verified
+    blank_count: int
+    unknown_count: int  # texts with no word that the table knows
+    threshold: float
+
+    @property
+    def unverified_count(self) -> int:
+        return int(np.isnan(self.rejected_scores).sum())
+
+    @cached_property
+    def groups(self) -> list[list[int]]:
+        """Each row that has duplicates, followed by them."""
+        groups: dict[int, list[int]] = {}
+        rows = np.flatnonzero(self.duplicate_of != KEPT)
+        for row, kept in zip(rows.tolist(), self.duplicate_of[rows].tolist(), strict=True):
+            groups.setdefault(kept, [kept]).append(row)
+        return sorted(groups.values())
+
+
+def find_duplicates(
+    nlp: Language,
+    texts: Iterable[Text],
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    against: Iterable[Text] | None = None,
+    within: Iterable[Hashable] | None = None,
+    against_within: Iterable[Hashable] | None = None,
+    verify: bool = True,
+) -> Duplicates:
+    """Point each text to an earlier one that says the same, or to such a text in `against`.
+
+    `threshold` is the least probability of the same meaning; without `verify`, the least cosine.
+    `within` has a value for each text, and only texts with equal values are merged.
+    """
+    if not 0 < threshold <= 1:
+        raise TextsimError(f"The threshold must be above 0 and at most 1, not {threshold}.")
+    references, own = get_strings(() if against is None else against), get_strings(texts)
+    strings, first_own = references + own, len(references)
+    check_row_count(len(strings))
+    groups = _read_groups(within, len(own), against_within, len(references))
+    is_blank = np.fromiter((not text or text.isspace() for text in strings), bool, len(strings))
+    can_match = ~is_blank & (groups != KEPT)
+    firsts = find_runs(find_firsts(strings), groups).firsts
+    distinct = np.flatnonzero(can_match & (firsts == np.arange(len(strings))))
+
+    reference_count = None if against is None else int(np.sum(distinct < first_own))
+    verifier = Verifier(nlp, [strings[row] for row in distinct.tolist()], verify)
+    verdicts = Verdicts(verifier.score, threshold, len(distinct))
+    _try_candidates(nlp, verifier, verdicts, groups[distinct], reference_count)
+    matches, match_scores = verdicts.assign()
+
+    # A repeat shares the fate of its first row. If that row is kept, the repeat points to it.
+    duplicate_of, scores = np.full(len(strings), KEPT), np.zeros(len(strings), np.float32)
+    duplicate_of[distinct] = np.where(matches == KEPT, KEPT, distinct[matches])
+    scores[distinct] = match_scores
+    duplicate_of, scores = duplicate_of[firsts], scores[firsts]
+    pointable = np.arange(len(strings)) if against is None else first_own
+    is_repeat = can_match & (duplicate_of == KEPT) & (firsts < pointable)
+    duplicate_of[is_repeat], scores[is_repeat] = firsts[is_repeat], 1
+
+    is_apart = (matches[verdicts.pairs] == KEPT).all(axis=1)
+    is_unknown = np.isin(firsts, distinct[verifier.wording.known_counts == 0])
+    return Duplicates(
+        duplicate_of=duplicate_of[first_own:],
+        scores=scores[first_own:],
+        rejected=distinct[verdicts.pairs[is_apart]] - [first_own, 0],
+        rejected_scores=verdicts.scores[is_apart],
+        blank_count=int(is_blank[first_own:].sum()),
+        unknown_count=int(is_unknown[first_own:].sum()),
+        threshold=threshold,
+    )
+
+
+def _read_groups(
+    within: Iterable[Hashable] | None,
+    count: int,
+    against_within: Iterable[Hashable] | None,
+    reference_count: int,
+) -> np.ndarray:
+    if within is None and against_within is None:
+        return np.zeros(reference_count + count, np.int64)
+    values: list[Hashable] = []
+    for name, given, size in (("against_within", against_within, reference_count), ("within", within, count)):
+        listed = [] if given is None or isinstance(given, str) else list(given)
+        if len(listed) != size:
+            raise TextsimError(f"`{name}` needs a value for each of {size} texts, not {len(listed)}.")
+        values += listed
+    return number_groups(values)
+
+
+def _try_candidates(
+    nlp: Language,
+    verifier: Verifier,
+    verdicts: Verdicts,
+    groups: np.ndarray,
+    reference_count: int | None,
+) -> None:
+    wording, rows = verifier.wording, np.arange(len(groups))
+    is_query = rows >= (reference_count or 0)
+    is_target = is_query if reference_count is None else ~is_query
+
+    # Rows that differ only in case and punctuation need no search, and would crowd it.
+    firsts = find_runs(wording.words, groups).firsts
+    is_known = wording.known_counts > 0
+    verdicts.add(np.column_stack([rows, firsts])[is_known & is_query & is_target[firsts]])
+    is_open = (verdicts.assign()[0] == KEPT) & is_known
+
+    is_findable = find_runs(wording.known_words, groups, is_open).ranks < MAX_TWINS
+    floors = choose_floors(wording.known_counts)
+    search = CandidateSearch(
+        get_vectorizer(nlp).table,
+        verifier.texts,
+        groups,
+        floors if verifier.has_scorer else np.minimum(floors, np.float32(verdicts.threshold)),
+        is_query & is_open,
+        is_target & is_open & is_findable,
+    )
+    verdicts.add(search.find_pairs())
+    if reference_count is None:
+        verdicts.follow_chains()

@@ -1,0 +1,63 @@
+"""From verified pairs to groups in which every row was verified against the earliest."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..compiled import kernel
+
+KEPT = -1
+# Each round can only join groups further, so stopping early loses recall and never precision.
+MAX_ROUNDS = 10
+
+
+class Verdicts:
+    """The score of every pair that was tried. A pair is (later row, earlier row)."""
+
+    def __init__(
+        self, score: Callable[[np.ndarray], np.ndarray], threshold: float, row_count: int
+    ) -> None:
+        self._score, self.threshold, self.row_count = score, threshold, row_count
+        self.pairs = np.empty((0, 2), np.int64)
+        self.scores = np.empty(0, np.float32)
+
+    def add(self, pairs: np.ndarray) -> bool:
+        """Score the pairs that are new, in either order. Returns whether any passed."""
+        later, earlier = pairs.max(axis=1), pairs.min(axis=1)
+        keys = (later * self.row_count + earlier)[later != earlier]
+        new_keys = np.setdiff1d(keys, self.pairs @ [self.row_count, 1])
+        new = np.column_stack(np.divmod(new_keys, max(self.row_count, 1)))
+        scores = self._score(new)
+        self.pairs = np.concatenate([self.pairs, new])
+        self.scores = np.concatenate([self.scores, scores])
+        return bool((scores >= self.threshold).any())
+
+    def assign(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each row in turn, the kept row that it passed best against, and that score."""
+        passed = self.scores >= self.threshold
+        pairs, scores = self.pairs[passed], self.scores[passed]
+        order = np.lexsort((pairs[:, 1], -scores, pairs[:, 0]))
+        duplicate_of, best = np.full(self.row_count, KEPT), np.zeros(self.row_count, np.float32)
+        _assign_in_order(pairs[order], scores[order], duplicate_of, best)
+        return duplicate_of, best
+
+    def follow_chains(self) -> None:
+        """A row that passed against a duplicate is tried against that one's kept row too."""
+        for _ in range(MAX_ROUNDS):
+            duplicate_of, _ = self.assign()
+            roots = np.where(duplicate_of == KEPT, np.arange(self.row_count), duplicate_of)
+            pairs = self.pairs[self.scores >= self.threshold]
+            pairs = pairs[roots[pairs[:, 0]] != roots[pairs[:, 1]]]
+            with_other_root = np.column_stack([pairs.ravel(), roots[pairs[:, ::-1]].ravel()])
+            if not self.add(np.concatenate([with_other_root, roots[pairs]])):
+                return
+
+
+@kernel
+def _assign_in_order(
+    pairs: np.ndarray, scores: np.ndarray, duplicate_of: np.ndarray, best: np.ndarray
+) -> None:
+    for pair in range(len(pairs)):
+        later, earlier = pairs[pair, 0], pairs[pair, 1]
+        if duplicate_of[later] == KEPT and duplicate_of[earlier] == KEPT:
+            duplicate_of[later], best[later] = earlier, scores[pair]

@@ -1,0 +1,158 @@
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self, overload
+
+import numpy as np
+from spacy.language import Language
+
+from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vectorizer
+from ..components.texts import Text, get_strings
+from ..errors import TextsimError
+from .entries import Entries, Id
+from .exact import NO_ROW, Neighbours, search_exactly
+from .index_file import SavedIndex, read_index, write_index
+
+if TYPE_CHECKING:
+    from .approximate import Shortlister
+
+# Below this many texts, search is exact.
+MIN_APPROXIMATE_ROWS = 50_000
+PROBES = 48
+MIN_RERANKED = 30
+
+
+class Hit(NamedTuple):
+    id: Id
+    score: float
+    text: str
+
+
+class Index:
+    """Texts with ids, searched by meaning. Threads may share one: their calls take turns."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+        self._entries = Entries(get_vectorizer(nlp).table)
+        self._layout: dict[str, np.ndarray] = {}  # as it was saved, until a search needs it
+        self._shortlister: Shortlister | None = None
+        self._turn = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._entries.rows)
+
+    def __contains__(self, id: Id) -> bool:
+        return id in self._entries.rows
+
+    def add(self, texts: Iterable[Text], ids: Iterable[Id] | None = None) -> list[Id]:
+        """Returns the ids: strings or integers, each new. The default counts up from 0."""
+        strings = get_strings(texts)
+        with self._turn:
+            return self._entries.add(strings, ids)
+
+    def remove(self, ids: Iterable[Id]) -> None:
+        with self._turn:
+            self._entries.remove(ids)
+            if 2 * len(self) < len(self._entries.texts):
+                self._compact()
+
+    @overload
+    def search(
+        self, queries: str, k: int = ..., *, rerank: bool = ..., exact: bool = ...
+    ) -> list[Hit]: ...
+
+    @overload
+    def search(
+        self, queries: list[str], k: int = ..., *, rerank: bool = ..., exact: bool = ...
+    ) -> list[list[Hit]]: ...
+
+    def search(
+        self, queries: Text | Iterable[Text], k: int = 5, *, rerank: bool = False, exact: bool = False
+    ) -> list[Hit] | list[list[Hit]]:
+        """For each query, min(k, len(index)) hits, best first. One text alone gives one list.
+
+        Scores are cosines; with `rerank`, the scorer's probabilities of the same meaning.
+        """
+        if k < 1:
+            raise TextsimError(f"k must be at least 1, not {k}.")
+        is_single = isinstance(queries, Text)
+        strings = get_strings([queries] if isinstance(queries, Text) else queries)
+        with self._turn:
+            entries = self._entries
+            found = self._find(entries.table.encode(strings), max(k, MIN_RERANKED * rerank), exact)
+            hits = [
+                [
+                    Hit(entries.ids[row], max(-1.0, min(score, 1.0)), entries.texts[row])
+                    for row, score in zip(rows, scores, strict=True)
+                ]
+                for rows, scores in zip(found.rows.tolist(), found.scores.tolist(), strict=True)
+            ]
+        if rerank:
+            hits = [listed[:k] for listed in self._rerank(strings, hits)]
+        return hits[0] if is_single else hits
+
+    def to_disk(self, path: str | Path) -> None:
+        """Write a folder. If that is interrupted, the earlier index stays whole."""
+        with self._turn:
+            self._compact()
+            if len(self) >= MIN_APPROXIMATE_ROWS:
+                self._layout = self._get_shortlister().layout._asdict()
+            entries = self._entries
+            saved = entries.table.fingerprint, entries.texts, entries.ids, entries.next_id
+            write_index(Path(path), SavedIndex(*saved, self._layout))
+
+    def from_disk(self, path: str | Path) -> Self:
+        saved, entries = read_index(Path(path)), Entries(self._entries.table)
+        if saved.table != entries.table.fingerprint:
+            raise TextsimError(
+                f"{path}: the index was made with another table. Open it with the pipeline that "
+                "made it (--model, on the command line), or index the texts again."
+            )
+        entries.add(saved.texts, saved.ids)
+        entries.next_id = saved.next_id
+        with self._turn:
+            self._entries, self._layout, self._shortlister = entries, saved.layout, None
+        return self
+
+    def _find(self, queries: np.ndarray, k: int, exact: bool) -> Neighbours:
+        vectors, is_removed, k = self._entries.vectors, self._entries.is_removed, min(k, len(self))
+        if not k:
+            return Neighbours.make_empty(len(queries), 0, None)
+        if exact or len(self) < MIN_APPROXIMATE_ROWS:
+            return search_exactly(queries, vectors, k, row_groups=is_removed)
+        shortlister = self._get_shortlister()
+        found = shortlister.search(queries, vectors, k, probes=PROBES, is_removed=is_removed)
+        is_short = found.rows[:, -1] == NO_ROW
+        if is_short.any():
+            found.rows[is_short], found.scores[is_short] = self._find(queries[is_short], k, True)
+        return found
+
+    def _get_shortlister(self) -> "Shortlister":
+        vectors = self._entries.vectors
+        if self._shortlister is not None and len(self._shortlister) == len(vectors):
+            return self._shortlister
+        from .approximate import Layout, Shortlister, fit_layout
+
+        if not self._layout or Layout(**self._layout).is_outgrown(len(vectors)):
+            self._layout, self._shortlister = fit_layout(vectors)._asdict(), None
+        self._shortlister = self._shortlister or Shortlister(Layout(**self._layout), vectors)
+        self._shortlister.extend(vectors[len(self._shortlister) :])
+        self._layout = self._shortlister.layout._asdict()
+        return self._shortlister
+
+    def _compact(self) -> None:
+        if len(self) == len(self._entries.texts):
+            return
+        if self._layout:
+            cells = self._layout["cells"]
+            self._layout["cells"] = cells[self._entries.is_removed[: len(cells)] == 0]
+        self._entries.compact()
+        self._shortlister = None
+
+    def _rerank(self, queries: list[str], hits: list[list[Hit]]) -> list[list[Hit]]:
+        nlp = choose_scoring_pipeline(self.nlp)
+        asked = [query for query, listed in zip(queries, hits, strict=True) for _ in listed]
+        found = [hit.text for listed in hits for hit in listed]
+        scores = iter(get_scorer(nlp).compare(asked, found, nlp).tolist())
+        rescored = [[hit._replace(score=next(scores)) for hit in listed] for listed in hits]
+        return [sorted(listed, key=lambda hit: -hit.score) for listed in rescored]

@@ -1,0 +1,14 @@
+"""Defaults and limits, which the command line reads before it imports anything heavy."""
+
+from ..errors import TextsimError
+
+DEFAULT_THRESHOLD = 0.9
+INDEX_FILE = "index.safetensors"
+MAX_ROWS = 20_000_000
+
+
+def check_row_count(count: int) -> None:
+    if count > MAX_ROWS:
+        raise TextsimError(
+            f"There are {count:,} texts, and one machine takes up to {MAX_ROWS:,}. Split them."
+        )

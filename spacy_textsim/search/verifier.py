@@ -1,0 +1,43 @@
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.language import Language
+
+from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vectorizer
+from ..features.alignment.reader import MAX_CHARACTERS
+from ..progress import track
+from ..tables.splitter import measure_lengths
+from .wording import read_wording
+
+PAIRS_PER_STEP = 50_000
+
+
+class Verifier:
+    """Scores pairs of rows, by the scorer or else by their cosine."""
+
+    def __init__(self, nlp: Language, texts: Sequence[str], has_scorer: bool) -> None:
+        self.texts, self.has_scorer = texts, has_scorer
+        self._table = get_vectorizer(nlp).table
+        if has_scorer:
+            self._nlp = choose_scoring_pipeline(nlp)
+            self._table = get_scorer(self._nlp).table
+        self.wording = read_wording(self._table, texts)
+        self._is_readable = self.wording.known_counts > 0
+        self._is_readable &= measure_lengths(texts) <= MAX_CHARACTERS
+
+    def score(self, pairs: np.ndarray) -> np.ndarray:
+        """NaN where a text is too long, or the two differ in words that the table does not know."""
+        unknown_words = self.wording.unknown_words[pairs]
+        is_verifiable = unknown_words[:, 0] == unknown_words[:, 1]
+        chosen = np.flatnonzero(is_verifiable & self._is_readable[pairs].all(axis=1))
+        scores = np.full(len(pairs), np.nan, np.float32)
+        for start in track(range(0, len(chosen), PAIRS_PER_STEP), "Verifying"):
+            step = chosen[start : start + PAIRS_PER_STEP]
+            sides = [[self.texts[row] for row in side] for side in pairs[step].T.tolist()]
+            scores[step] = self._compare(*sides)
+        return scores
+
+    def _compare(self, texts1: list[str], texts2: list[str]) -> np.ndarray:
+        if self.has_scorer:
+            return get_scorer(self._nlp).compare(texts1, texts2, self._nlp)
+        return np.einsum("ij,ij->i", *map(self._table.encode, (texts1, texts2))).clip(-1, 1)

@@ -1,0 +1,62 @@
+"""What the words of a text say about it, beyond its vector."""
+
+from collections.abc import Sequence
+from string import punctuation
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import kernel
+from ..tables.hashing import MISSING, SEED, build_map, extend_hash, get_value, hash_strings
+from ..tables.splitter import measure_lengths
+from ..tables.table import Table, cut_batches
+from ..threads import map_in_threads
+
+_PUNCTUATION = punctuation + "“”‘’„«»‐‑–—…•·，、；：（）。！？"
+
+
+class Wording(NamedTuple):
+    """One value for each text. Case, spacing and punctuation do not count."""
+
+    words: np.ndarray  # a hash of all its words, in their order
+    known_words: np.ndarray  # the same, of those that the table knows
+    unknown_words: np.ndarray  # and of the others
+    known_counts: np.ndarray
+
+
+def read_wording(table: Table, texts: Sequence[str]) -> Wording:
+    out = Wording(*np.empty((4, len(texts)), np.uint64))
+    marks = build_map(hash_strings(_PUNCTUATION), np.zeros(len(_PUNCTUATION), np.int64))
+
+    def read_batch(batch: slice) -> None:
+        words, _, weights = table.look_up(texts[batch])
+        _hash_words(tuple(words), weights, marks, *(column[batch] for column in out))
+
+    map_in_threads(read_batch, cut_batches(measure_lengths(texts)))
+    return out
+
+
+@kernel
+def _hash_words(
+    words: tuple[np.ndarray, ...],
+    weights: np.ndarray,
+    marks: np.ndarray,
+    all_hashes: np.ndarray,
+    known_hashes: np.ndarray,
+    unknown_hashes: np.ndarray,
+    known_counts: np.ndarray,
+) -> None:
+    ranges, _, hashes, piece_bounds, ids = words
+    for text in range(len(ranges)):
+        every = known = unknown = SEED
+        known_counts[text] = 0
+        for word in range(ranges[text, 0], ranges[text, 1]):
+            if get_value(marks, hashes[word]) != MISSING:
+                continue
+            every = extend_hash(every, hashes[word])
+            if weights[ids[piece_bounds[word]]] == 0:
+                unknown = extend_hash(unknown, hashes[word])
+            else:
+                known = extend_hash(known, hashes[word])
+                known_counts[text] += 1
+        all_hashes[text], known_hashes[text], unknown_hashes[text] = every, known, unknown
