@@ -43,7 +43,9 @@ class Corpora:
 
     def split_sentences(self) -> list[str]:
         """Over a million real sentences of 3 to 60 words, shuffled, with their own repeats."""
-        parts = (part.split() for text in self.read_documents() for part in _SENTENCE_END.split(text))
+        parts = (
+            part.split() for text in self.read_documents() for part in _SENTENCE_END.split(text)
+        )
         sentences = [" ".join(words) for words in parts if 3 <= len(words) <= 60]
         return _shuffle(sentences + self.read_open_text("en"))
 

@@ -12,6 +12,7 @@ from spacy_textsim.io.options import ReadOptions
 
 def main(file: Path, folder: Path, lang: str = "en") -> None:
     splits = read_splits(file, None, ReadOptions(), None, "label")
+    folder.mkdir(parents=True, exist_ok=True)
     for name, pairs in zip(("train", "dev"), splits, strict=True):
         DocBin(attrs=[], docs=pairs.make_docs(spacy.blank(lang))).to_disk(folder / f"{name}.spacy")
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_textsim.errors import TextsimError
 from spacy_textsim.atomic import check_folder, replacing_file, replacing_folder
+from spacy_textsim.errors import TextsimError
 
 
 def save(folder, content):

@@ -60,9 +60,19 @@ def generate(texts: list[str]) -> Iterator[Pair]:
     for source in texts:
         text = add_detail(source) if rng.random() < 0.15 else source
         if rng.random() < 0.5:
-            yield reword(text, rng.random() < 0.3), reword(text, rng.choice([1, 1, 2, 3])), 1, source
+            yield (
+                reword(text, rng.random() < 0.3),
+                reword(text, rng.choice([1, 1, 2, 3])),
+                1,
+                source,
+            )
         elif changed := apply_one(text, LOOKALIKES):
-            yield reword(text, rng.random() < 0.2), reword(changed, rng.choice([0, 0, 1, 2])), 0, source
+            yield (
+                reword(text, rng.random() < 0.2),
+                reword(changed, rng.choice([0, 0, 1, 2])),
+                0,
+                source,
+            )
 
 
 def read_written(folder: Path) -> Iterator[Pair]:
@@ -79,7 +89,9 @@ def read_written(folder: Path) -> Iterator[Pair]:
 
 def read_labelled(path: Path, count: int, meanings: dict) -> list[Pair]:
     rows = [row for row in srsly.read_gzip_jsonl(path) if row["label"] in meanings]
-    return [(row["text1"], row["text2"], meanings[row["label"]], row["text1"]) for row in rows[:count]]
+    return [
+        (row["text1"], row["text2"], meanings[row["label"]], row["text1"]) for row in rows[:count]
+    ]
 
 
 def read_mined(path: Path) -> Iterator[Pair]:
@@ -144,7 +156,9 @@ def is_held_out(pair: Pair) -> bool:
     return zlib.crc32(pair[3].encode()) % 10 == 0
 
 
-def main(data: Path, mined: Path, output: Path, written: Path = Path("assets/written_pairs")) -> None:
+def main(
+    data: Path, mined: Path, output: Path, written: Path = Path("assets/written_pairs")
+) -> None:
     sets, texts = gather(data, mined, written)
     train, dev = [], []
     for name, pairs in sets.items():
@@ -154,7 +168,9 @@ def main(data: Path, mined: Path, output: Path, written: Path = Path("assets/wri
         train += [(name, vary(pair)) for pair in kept * (REPEATS.get(name, 1) - 1)]
     light = [pair for name, pair in train if name in ("generated", "written")]
     true_pairs = [pair for name, pair in train if name == "generated" and pair[2] == 1]
-    train += [("ticket", embed_in_ticket(pair, texts, true_pairs)) for pair in rng.sample(light, 25_000)]
+    train += [
+        ("ticket", embed_in_ticket(pair, texts, true_pairs)) for pair in rng.sample(light, 25_000)
+    ]
     rng.shuffle(train)
     for split, pairs in (("train", train), ("dev", dev)):
         rows = (

@@ -6,7 +6,16 @@ from functools import cache
 from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
-from words import CLASSES, LEXICON, OPPOSITES, SYNONYMS, TABLE, WORD, replace_match, swap_listed_word
+from words import (
+    CLASSES,
+    LEXICON,
+    OPPOSITES,
+    SYNONYMS,
+    TABLE,
+    WORD,
+    replace_match,
+    swap_listed_word,
+)
 
 VOCABULARY = TABLE.splitter.tokenizer.get_vocab()
 WEIGHTS = np.linalg.norm(TABLE.rows * TABLE.weights[:, None], axis=1)
@@ -25,11 +34,23 @@ _UNKNOWN_SCRIPTS = [(0x430, 32, 9), (0x3B1, 17, 9), (0x4E00, 3000, 5), (0x1F600,
 _IS_CONTENT = set(CONTENT_WORDS)
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")
 _AUXILIARY = r"\b(is|are|was|were|can|could|will|would|should|does|do|did|has|have) "
-_LINK = r"to|from|into|than|with|for|over|against|by|before|after|behind|under|instead of|\w+s|\w+ed"
+_LINK = (
+    r"to|from|into|than|with|for|over|against|by|before|after|behind|under|instead of|\w+s|\w+ed"
+)
 
 
 def make_code(rng: random.Random) -> str:
-    shapes = ["AA-9999", "A999", "99999", "#9999999", "AAA9999A", "A9-99A", "v9.9.9", "999-AA", "99"]
+    shapes = [
+        "AA-9999",
+        "A999",
+        "99999",
+        "#9999999",
+        "AAA9999A",
+        "A9-99A",
+        "v9.9.9",
+        "999-AA",
+        "99",
+    ]
     letters = {"A": ascii_uppercase, "9": "0123456789"}
     return "".join(rng.choice(letters.get(mark, mark)) for mark in rng.choice(shapes))
 
@@ -68,7 +89,9 @@ def change_code_letter(text: str, rng: random.Random) -> str | None:
 
 def change_unit(text: str, rng: random.Random) -> str | None:
     unit = re.search(rf"(?<=\d )({'|'.join(UNITS)})s?\b", text)
-    return unit and replace_match(unit, rng.choice([name for name in UNITS if name != unit[1]]) + "s")
+    return unit and replace_match(
+        unit, rng.choice([name for name in UNITS if name != unit[1]]) + "s"
+    )
 
 
 def change_name(text: str, rng: random.Random) -> str | None:
@@ -86,7 +109,9 @@ def change_polarity(text: str, rng: random.Random) -> str | None:
         return plain if plain != text else re.sub(r"n't|\b(not|never|no) ", "", text, count=1)
     if text.endswith("?"):  # "Isn't it?" asks what "Is it?" asks.
         return None
-    return re.sub(_AUXILIARY, rf"\1 {rng.choice(['not', 'not', 'never', 'no longer'])} ", text, count=1)
+    return re.sub(
+        _AUXILIARY, rf"\1 {rng.choice(['not', 'not', 'never', 'no longer'])} ", text, count=1
+    )
 
 
 def use_opposite(text: str, rng: random.Random) -> str | None:
@@ -126,7 +151,9 @@ def change_content_word(text: str, rng: random.Random) -> str | None:
     match = rng.choice(words)
     word = match[0].lower()
     respelled = [
-        word[:at] + letter + word[at + 1 :] for at in range(len(word) - 1) for letter in ascii_lowercase
+        word[:at] + letter + word[at + 1 :]
+        for at in range(len(word) - 1)
+        for letter in ascii_lowercase
     ]
     choices = rng.choice(
         [
@@ -142,7 +169,7 @@ def change_content_word(text: str, rng: random.Random) -> str | None:
 
 @cache
 def _get_content_vectors() -> np.ndarray:
-    return TABLE.encode(CONTENT_WORDS[:: 3])
+    return TABLE.encode(CONTENT_WORDS[::3])
 
 
 @cache

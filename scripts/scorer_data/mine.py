@@ -19,7 +19,10 @@ from spacy_textsim.training.quantized import QuantizedModel
 from spacy_textsim.training.teacher import Teacher
 
 JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"
-GRADERS = ["sentence-transformers/paraphrase-MiniLM-L6-v2", "sentence-transformers/all-MiniLM-L6-v2"]
+GRADERS = [
+    "sentence-transformers/paraphrase-MiniLM-L6-v2",
+    "sentence-transformers/all-MiniLM-L6-v2",
+]
 PAIRS_PER_GENRE = 1800
 MIN_COSINE = 0.68
 # Below this, the other direction cannot make a paraphrase of the pair.
@@ -67,7 +70,11 @@ def main(open_text: Path, output: Path, cache: Path = Path("cache")) -> None:
     names = ("text1", "text2", "cosine", "entailment", "contradiction")
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(
-        output, (dict(zip(names, [*pair, *row], strict=True)) for pair, row in zip(pairs, columns, strict=True))
+        output,
+        (
+            dict(zip(names, [*pair, *row], strict=True))
+            for pair, row in zip(pairs, columns, strict=True)
+        ),
     )
 
 

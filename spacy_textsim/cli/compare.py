@@ -34,7 +34,11 @@ def compare(
 
 
 def _compare_file(
-    file: Path, output: Path | None, model: str | None, columns: list[str] | None, reading: ReadOptions
+    file: Path,
+    output: Path | None,
+    model: str | None,
+    columns: list[str] | None,
+    reading: ReadOptions,
 ) -> None:
     from ..components.comparing import explain_pairs
     from ..reports.marking import describe_differences

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TextsimError
 from ..atomic import replacing_file
+from ..errors import TextsimError
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_destination

@@ -28,7 +28,9 @@ IdColumn = Annotated[
 Lang = Annotated[str | None, Option(help="The texts' language code.", show_default="en")]
 OutputFile = Annotated[
     Path | None,
-    Option("-o", "--output", help="Its extension picks the format.", show_default="standard output"),
+    Option(
+        "-o", "--output", help="Its extension picks the format.", show_default="standard output"
+    ),
 ]
 OutputFolder = Annotated[Path, Option("-o", "--output", help="The folder to write.")]
 
@@ -48,7 +50,9 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     for name, (kind, text) in _READ_OPTIONS.items():
         annotation = Annotated[kind | None, Option(help=text, rich_help_panel="Reading files")]
         parameters.append(
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+            inspect.Parameter(
+                name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+            )
         )
 
     @functools.wraps(command)

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import TextsimError
 from ..atomic import check_folder, replacing_folder
+from ..errors import TextsimError
 
 if TYPE_CHECKING:
     from spacy.language import Language

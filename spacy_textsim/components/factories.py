@@ -78,7 +78,9 @@ def make_paraphrase_scorer(
             raise TextsimError(
                 f"'{other_name}' and '{name}' both write doc.cats['{key}']. Give one its own `key`."
             )
-    return ParaphraseScorer(nlp.vocab, model, name, lang=nlp.lang, vectorizer_name=vectorizer, key=key)
+    return ParaphraseScorer(
+        nlp.vocab, model, name, lang=nlp.lang, vectorizer_name=vectorizer, key=key
+    )
 
 
 @Language.factory("natasha_annotator", assigns=["token.pos", "token.lemma", "doc.ents"])

@@ -256,7 +256,9 @@ class ParaphraseScorer(BatchPipe):
             )
         return self._make_pairs(texts1, texts2, docs)
 
-    def _make_pairs(self, texts1: Sequence[str], texts2: Sequence[str], docs: Sequence[Doc]) -> Pairs:
+    def _make_pairs(
+        self, texts1: Sequence[str], texts2: Sequence[str], docs: Sequence[Doc]
+    ) -> Pairs:
         table, spans = self.table, []
         if self.needs_docs:
             self._check_annotations(docs)

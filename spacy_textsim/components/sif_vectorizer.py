@@ -26,7 +26,14 @@ class SifVectorizer(BatchPipe):
     file_name = "table.safetensors"
 
     def __init__(
-        self, vocab: Vocab, name: str, *, lang: str, recipe: Recipe, key: str, override_vectors: bool
+        self,
+        vocab: Vocab,
+        name: str,
+        *,
+        lang: str,
+        recipe: Recipe,
+        key: str,
+        override_vectors: bool,
     ) -> None:
         self.vocab = vocab
         self.name = name
@@ -125,6 +132,8 @@ class SifVectorizer(BatchPipe):
     def _refuse_clash(self, other: "SifVectorizer") -> None:
         names = f"'{self.name}' and '{other.name}'"
         if other.key == self.key:
-            raise TextsimError(f"{names} both write doc._.{self.key}_vector. Give one its own `key`.")
+            raise TextsimError(
+                f"{names} both write doc._.{self.key}_vector. Give one its own `key`."
+            )
         if other.override_vectors and self.override_vectors:
             raise TextsimError(f"{names} both set `override_vectors`. Only one can.")

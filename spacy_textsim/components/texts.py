@@ -39,6 +39,8 @@ def get_doc_strings(docs: Sequence[Doc]) -> list[str]:
     tokens = np.concatenate([doc.to_array(_TEXT_ATTRIBUTES) for doc in docs])
     keys, positions = np.unique(tokens[:, 0], return_inverse=True)
     forms = np.array([strings[key] for key in keys.tolist()], object)
-    parts = np.concatenate([forms, forms + " "])[positions + len(keys) * (tokens[:, 1] > 0)].tolist()
+    parts = np.concatenate([forms, forms + " "])[
+        positions + len(keys) * (tokens[:, 1] > 0)
+    ].tolist()
     bounds = np.cumsum([0, *map(len, docs)]).tolist()
     return ["".join(parts[start:stop]) for start, stop in zip(bounds, bounds[1:], strict=False)]

@@ -5,8 +5,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
-from ..errors import TextsimError
 from ..atomic import check_parent, replacing_file
+from ..errors import TextsimError
 from .csv_writing import delimited_lines
 from .formats import (
     EXTENSIONS,

@@ -37,7 +37,9 @@ def render_duplicate_page(
     shown = [scores[row] for row, _ in merged] + found.rejected_scores[missed].tolist()
     texts = [target.texts[kept] for _, kept in pairs], [source.texts[row] for row, _ in pairs]
     differences = _find_differences(nlp, is_verified, *texts)
-    entries = map(_describe_pair, (_name(source, row) for row, _ in pairs), shown, *texts, differences)
+    entries = map(
+        _describe_pair, (_name(source, row) for row, _ in pairs), shown, *texts, differences
+    )
     data = {
         "groups": [
             [_name(target, kept), len(rows), [next(entries) for _ in rows[:MAX_SHOWN_DUPLICATES]]]
@@ -85,7 +87,12 @@ def _describe_pair(name: str, score: float, kept: str, text: str, parts: list[Pa
         is_long = max(len(kept), len(text)) > MAX_CHARACTERS
         reason = "too long to verify" if is_long else f"unknown words differ; {reason}"
     marked = [_shorten(stretches) for stretches in mark_pair(kept, text, parts)]
-    return [name, None if np.isnan(score) else round(score, 3), reason[:MAX_SHOWN_CHARACTERS], *marked]
+    return [
+        name,
+        None if np.isnan(score) else round(score, 3),
+        reason[:MAX_SHOWN_CHARACTERS],
+        *marked,
+    ]
 
 
 def _shorten(stretches: list[tuple[str, bool]]) -> list[str]:

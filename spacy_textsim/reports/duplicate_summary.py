@@ -52,11 +52,15 @@ def count_outcomes(found: Duplicates) -> dict[str, int]:
 def summarize(found: Duplicates, against: Source | None) -> str:
     rows, duplicates, groups, kept, blank, unknown, unverified = count_outcomes(found).values()
     where = f"of rows in {against.name}" if against else f"in {_count(groups, 'group')}"
-    sentences = [f"{_count(rows, 'row')}: {_count(duplicates, 'duplicate')} {where}, {kept:,} kept."]
+    sentences = [
+        f"{_count(rows, 'row')}: {_count(duplicates, 'duplicate')} {where}, {kept:,} kept."
+    ]
     if blank:
         sentences.append(f"Kept {_count(blank, 'empty text')}.")
     if unknown:
-        sentences.append(f"Only exact repeats were sought for {_count(unknown, 'text')} with no known word.")
+        sentences.append(
+            f"Only exact repeats were sought for {_count(unknown, 'text')} with no known word."
+        )
     if unverified:
         sentences.append(f"Kept apart {_count(unverified, 'pair')} that cannot be verified.")
     return " ".join(sentences)

@@ -103,7 +103,9 @@ class Shortlister:
         def search_batch(batch: slice) -> None:
             cells = search_exactly(queries[batch], self.layout.centroids, probes)
             listed = self._list_rows(queries[batch], cells, list_length)
-            _rank_exactly(queries[batch], vectors, listed, removed, *(part[batch] for part in found))
+            _rank_exactly(
+                queries[batch], vectors, listed, removed, *(part[batch] for part in found)
+            )
 
         share_queries(search_batch, len(queries), 8 * QUERY_BLOCK)
         return found

@@ -50,7 +50,9 @@ class CandidateSearch:
         queries = slice(len(rows) - self.is_query[rows].sum(), None)
         vectors = self.table.encode([self.texts[row] for row in rows.tolist()])
         found = self._search(vectors[queries], vectors[targets], rows[queries], rows[targets]).rows
-        pairs = np.column_stack([rows[queries][np.nonzero(found != NO_ROW)[0]], rows[found[found != NO_ROW]]])
+        pairs = np.column_stack(
+            [rows[queries][np.nonzero(found != NO_ROW)[0]], rows[found[found != NO_ROW]]]
+        )
         return pairs[pairs[:, 0] != pairs[:, 1]]
 
     def _search(

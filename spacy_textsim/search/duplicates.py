@@ -109,10 +109,15 @@ def _read_groups(
     if within is None and against_within is None:
         return np.zeros(reference_count + count, np.int64)
     values: list[Hashable] = []
-    for name, given, size in (("against_within", against_within, reference_count), ("within", within, count)):
+    for name, given, size in (
+        ("against_within", against_within, reference_count),
+        ("within", within, count),
+    ):
         listed = [] if given is None or isinstance(given, str) else list(given)
         if len(listed) != size:
-            raise TextsimError(f"`{name}` needs a value for each of {size} texts, not {len(listed)}.")
+            raise TextsimError(
+                f"`{name}` needs a value for each of {size} texts, not {len(listed)}."
+            )
         values += listed
     return number_groups(values)
 

@@ -61,7 +61,10 @@ class Entries:
     def compact(self) -> None:
         is_left = self.is_removed == 0
         self._vectors, self._is_removed = self.vectors[is_left], self.is_removed[is_left]
-        self.texts, self.ids = list(compress(self.texts, is_left)), list(compress(self.ids, is_left))
+        self.texts, self.ids = (
+            list(compress(self.texts, is_left)),
+            list(compress(self.ids, is_left)),
+        )
         self.rows = {id: row for row, id in enumerate(self.ids)}
 
     def _store(self, vectors: np.ndarray) -> None:

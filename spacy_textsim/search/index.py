@@ -67,7 +67,12 @@ class Index:
     ) -> list[list[Hit]]: ...
 
     def search(
-        self, queries: Text | Iterable[Text], k: int = 5, *, rerank: bool = False, exact: bool = False
+        self,
+        queries: Text | Iterable[Text],
+        k: int = 5,
+        *,
+        rerank: bool = False,
+        exact: bool = False,
     ) -> list[Hit] | list[list[Hit]]:
         """For each query, min(k, len(index)) hits, best first. One text alone gives one list.
 

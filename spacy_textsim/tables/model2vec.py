@@ -48,7 +48,9 @@ def download_model2vec(name: str) -> Table:
 def write_model2vec(table: Table, folder: Path) -> None:
     """Weights are folded into float32 rows, which every reader of the format understands."""
     if type(table) is not Table:
-        raise TextsimError("model2vec's format has one row a word, so it cannot hold floret tables.")
+        raise TextsimError(
+            "model2vec's format has one row a word, so it cannot hold floret tables."
+        )
     config = {
         "model_type": "model2vec",
         "hidden_dim": table.width,
@@ -56,7 +58,12 @@ def write_model2vec(table: Table, folder: Path) -> None:
         "max_length": None,
     }
     modules = [
-        {"idx": 0, "name": "0", "path": ".", "type": "sentence_transformers.models.StaticEmbedding"},
+        {
+            "idx": 0,
+            "name": "0",
+            "path": ".",
+            "type": "sentence_transformers.models.StaticEmbedding",
+        },
         {
             "idx": 1,
             "name": "1",

@@ -108,11 +108,17 @@ def split_codes(
                 new_count = _append_pieces(letters, length, pieces, ids, piece_count)
             if new_count == MISSING:
                 ids[piece_count], new_count = whole if whole >= 0 else unknown, piece_count + 1
-            offsets[word_count, 0], offsets[word_count, 1] = start - bounds[text], end - bounds[text]
+            offsets[word_count, 0], offsets[word_count, 1] = (
+                start - bounds[text],
+                end - bounds[text],
+            )
             hashes[word_count] = state
             word_count, piece_count = word_count + 1, new_count
             piece_bounds[word_count] = piece_count
-        ranges[text, 0], ranges[text, 1] = first_word, UNSURE if first_word == UNSURE else word_count
+        ranges[text, 0], ranges[text, 1] = (
+            first_word,
+            UNSURE if first_word == UNSURE else word_count,
+        )
     return (
         ranges,
         offsets[:word_count],

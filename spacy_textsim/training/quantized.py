@@ -23,7 +23,9 @@ class QuantizedModel:
         onnxruntime = import_extra("onnxruntime", "distill")
         quantization = import_extra("onnxruntime.quantization", "distill")
 
-        traced = type("Traced", (torch.nn.Module,), {"forward": lambda _, ids: forward(module, ids)})()
+        traced = type(
+            "Traced", (torch.nn.Module,), {"forward": lambda _, ids: forward(module, ids)}
+        )()
         traced.add_module("module", module)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -40,8 +42,13 @@ class QuantizedModel:
             )
             logging.disable(logging.WARNING)  # The quantiser gives advice on the root logger.
             try:
+                # At full range, sums overflow on processors without VNNI and ruin some models.
                 quantization.quantize_dynamic(
-                    exported, quantized, per_channel=True, op_types_to_quantize=["MatMul"]
+                    exported,
+                    quantized,
+                    per_channel=True,
+                    reduce_range=True,
+                    op_types_to_quantize=["MatMul"],
                 )
             finally:
                 logging.disable(logging.NOTSET)

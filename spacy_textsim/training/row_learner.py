@@ -58,7 +58,9 @@ class RowLearner:
     def step(self, counts: csr_array, loss_gradient: LossGradient, rates: Rates) -> None:
         used, gradients = self.compute_gradients(counts, loss_gradient)
         positions = (used, used, np.arange(len(self.mixing)))
-        for update in zip(self._parameters, self._squares, positions, gradients, rates, strict=True):
+        for update in zip(
+            self._parameters, self._squares, positions, gradients, rates, strict=True
+        ):
             _apply_adagrad(*update)
 
 

@@ -73,4 +73,7 @@ def _source_components(config: Config, scorer: str, base: Language, folder: Path
     training["frozen_components"] = [*sourced, *training.get("frozen_components", [])]
     initialize = config.setdefault("initialize", {})
     initialize["vectors"] = str(folder) if base.vocab.vectors.size else None
-    initialize["before_init"] = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": str(folder)}
+    initialize["before_init"] = {
+        "@callbacks": "spacy.copy_from_base_model.v1",
+        "tokenizer": str(folder),
+    }

@@ -17,7 +17,17 @@ from .rewriting import KIND_NAMES, WORD
 # Beyond the kinds of term. A pair's differences are listed in the order of _GRAVITY.
 _NAME, _OPPOSITE, _ORDER, _SAME = range(len(KIND_NAMES), len(KIND_NAMES) + 4)
 _NAMES = ("wording", *KIND_NAMES[1:], "name", "opposite", "order", "same")
-_GRAVITY = ("identifier", "number", "date", "unit", "negation", "opposite", "name", "wording", "order")
+_GRAVITY = (
+    "identifier",
+    "number",
+    "date",
+    "unit",
+    "negation",
+    "opposite",
+    "name",
+    "wording",
+    "order",
+)
 
 
 class Part(NamedTuple):
@@ -37,7 +47,12 @@ class Parts(NamedTuple):
 
 @helper
 def _list_trimmed(
-    batch: TermBatch, text: int, other_text: int, sides: tuple[Side, Side], out: np.ndarray, count: int
+    batch: TermBatch,
+    text: int,
+    other_text: int,
+    sides: tuple[Side, Side],
+    out: np.ndarray,
+    count: int,
 ) -> int:
     """What was trimmed from both texts agrees too. Runs of it are paired in their order."""
     others, to, other_kept = get_terms(batch, other_text), 0, 0
@@ -46,7 +61,9 @@ def _list_trimmed(
         if kept < len(sides[0].terms) and _is_same_place(term, sides[0].terms[kept]):
             kept, is_open = kept + 1, False
             continue
-        while other_kept < len(sides[1].terms) and _is_same_place(others[to], sides[1].terms[other_kept]):
+        while other_kept < len(sides[1].terms) and _is_same_place(
+            others[to], sides[1].terms[other_kept]
+        ):
             to, other_kept, is_open = to + 1, other_kept + 1, False
         partner, to = others[to], to + 1
         if term["key"] != partner["key"]:
@@ -85,7 +102,9 @@ def _list_parts(batch: TermBatch, pair_count: int, out: np.ndarray) -> int:
                         row[4], row[5] = partner["start"], other.terms[one.partners[last]]["end"]
                         relation = relate(term, partner, batch.group_starts, batch.groups)
                         if one.is_equal[at]:
-                            stays = keeps_place(one, other, at, -1) or keeps_place(one, other, last, 1)
+                            stays = keeps_place(one, other, at, -1) or keeps_place(
+                                one, other, last, 1
+                            )
                             kind = _SAME if stays else _ORDER
                         elif relation & (OPPOSITE | NEGATED) and not relation & SYNONYM:
                             kind = _OPPOSITE

@@ -93,13 +93,18 @@ def _measure_partner(
     before = _find_linked(one.partners, at, -1)
     heir = _find_linked(other.partners, one.partners[before] if before >= 0 else -1, 1)
     if row[15] and heir < len(other.terms):
-        row[20], row[21] = dot_rows(one.vectors, at, other.vectors, heir), is_name(other.terms[heir])
+        row[20], row[21] = (
+            dot_rows(one.vectors, at, other.vectors, heir),
+            is_name(other.terms[heir]),
+        )
         row[22] = np.log1p(abs(other.partners[heir] - last))
     row[23] = other.terms[to_last + 1]["pause"] > 0 if to_last + 1 < len(other.terms) else True
 
 
 @helper
-def _measure_term(one: Side, other: Side, at: int, last: int, scale: float, row: np.ndarray) -> None:
+def _measure_term(
+    one: Side, other: Side, at: int, last: int, scale: float, row: np.ndarray
+) -> None:
     term, weight = one.terms[at], 0.0
     for position in range(at, last + 1):
         weight += one.weights[position]

@@ -84,7 +84,9 @@ def _link_best_first(one: Side, other: Side, candidates: list[tuple[float, int, 
             at, to = start + step, other_start + step
             if one.partners[at] == UNLINKED and other.partners[to] == UNLINKED:
                 one.partners[at], other.partners[to] = to, at
-                one.is_equal[at] = other.is_equal[to] = one.terms[at]["key"] == other.terms[to]["key"]
+                one.is_equal[at] = other.is_equal[to] = (
+                    one.terms[at]["key"] == other.terms[to]["key"]
+                )
 
 
 @allocating_helper
@@ -111,7 +113,10 @@ def _link_compounds(parts: Side, wholes: Side, letters: np.ndarray) -> None:
     for at in range(len(parts.terms) - 1):
         if parts.partners[at] != UNLINKED or parts.partners[at + 1] != UNLINKED:
             continue
-        head, tail = get_spelling(parts.terms[at], letters), get_spelling(parts.terms[at + 1], letters)
+        head, tail = (
+            get_spelling(parts.terms[at], letters),
+            get_spelling(parts.terms[at + 1], letters),
+        )
         if is_digit(head[-1]) and is_digit(tail[0]):
             continue
         for to in range(*get_reach(at, len(parts.terms), len(wholes.terms))):
@@ -119,7 +124,10 @@ def _link_compounds(parts: Side, wholes: Side, letters: np.ndarray) -> None:
             if wholes.partners[to] != UNLINKED or length != len(head) + len(tail):
                 continue
             whole = get_spelling(wholes.terms[to], letters)
-            if count_shared_start(whole, head) + count_shared_start(whole[len(head) :], tail) == length:
+            if (
+                count_shared_start(whole, head) + count_shared_start(whole[len(head) :], tail)
+                == length
+            ):
                 parts.partners[at] = parts.partners[at + 1] = to
                 parts.is_equal[at] = parts.is_equal[at + 1] = wholes.is_equal[to] = True
                 wholes.partners[to] = at

@@ -17,7 +17,11 @@ from .terms import FINAL, PAUSING, SILENT, TERM, build_terms
 
 MAX_CHARACTERS = 1_000_000
 
-_PUNCTUATION = {SILENT: "'\"`-_*/\\#“”‘„«»‐‑•·", PAUSING: ",;:()[]{}–—…，、；：（）", FINAL: ".!?。！？"}
+_PUNCTUATION = {
+    SILENT: "'\"`-_*/\\#“”‘„«»‐‑•·",
+    PAUSING: ",;:()[]{}–—…，、；：（）",
+    FINAL: ".!?。！？",
+}
 
 
 class TermBatch(NamedTuple):
@@ -63,7 +67,8 @@ class TermReader:
             {**_PUNCTUATION, DATE: lexicon.days.split(), NEGATION: lexicon.negations.split()}
         )
         self._affixes = tuple(
-            _map_words({0: affixes.split()}) for affixes in (lexicon.negating_prefixes, lexicon.endings)
+            _map_words({0: affixes.split()})
+            for affixes in (lexicon.negating_prefixes, lexicon.endings)
         )
         self._groups = index_groups(lexicon, lambda lines: self._read_terms(lines)[:2])
 
@@ -88,7 +93,12 @@ class TermReader:
         folded = letters.tobytes().decode("utf-32-le", "surrogatepass")
         sources: dict[str, int] = {}
         rewrites = [
-            (offset + start, offset + end, sources.setdefault(text, len(texts) + len(sources)), kind)
+            (
+                offset + start,
+                offset + end,
+                sources.setdefault(text, len(texts) + len(sources)),
+                kind,
+            )
             for offset, stop in phrases.tolist()
             for start, end, text, kind in self._rewriter(folded[offset:stop])
         ]

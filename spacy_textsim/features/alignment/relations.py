@@ -31,7 +31,9 @@ def index_groups(
     }
     terms, bounds = read_terms([line for lines in lists.values() for line in lines])
     numbers = np.concatenate([4 * np.arange(len(lines)) + name for name, lines in lists.items()])
-    groups = np.stack([terms["stem"], np.repeat(numbers, np.diff(bounds)).astype(np.uint64)], axis=1)
+    groups = np.stack(
+        [terms["stem"], np.repeat(numbers, np.diff(bounds)).astype(np.uint64)], axis=1
+    )
     groups = groups[np.argsort(groups[:, 0], kind="stable")]
     return build_map(*np.unique(groups[:, 0], return_index=True)), groups
 
@@ -42,7 +44,10 @@ def relate(one: np.void, other: np.void, group_starts: np.ndarray, groups: np.nd
         return SAME_STEM
     is_negated = one["negated_stem"] == other["stem"] or other["negated_stem"] == one["stem"]
     relation = NEGATED * is_negated
-    first, other_first = get_value(group_starts, one["stem"]), get_value(group_starts, other["stem"])
+    first, other_first = (
+        get_value(group_starts, one["stem"]),
+        get_value(group_starts, other["stem"]),
+    )
     if MISSING in (first, other_first):
         return relation
     for row in range(first, len(groups)):

@@ -1,0 +1,38 @@
+PYTHON ?= python3
+DATA ?= data
+BIN := .venv/bin
+
+.PHONY: demo test setup bench
+
+demo: .venv/.base
+	$(BIN)/textsim dedupe assets/tickets.csv --id-column id -o demo.csv --report demo.html
+	$(BIN)/textsim search assets/tickets.csv "my parcel never came" -k 3
+	@echo "The rows are in demo.csv. Open demo.html to see the groups and the near misses."
+
+test: .venv/.test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+setup: .venv/.all
+
+# One alone: make bench ONLY=encoding
+bench: .venv/.all
+	$(BIN)/python -m benchmarks --data $(DATA) $(ONLY)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.base: setup.cfg | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.test: setup.cfg | $(BIN)/python
+	$(BIN)/pip install --quiet --editable ".[test,ru]"
+	touch $@
+
+.venv/.all: setup.cfg | $(BIN)/python
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable ".[distill,transformers,ru,test,peers]"
+	touch $@

@@ -1,0 +1,231 @@
+title: spacy-textsim
+description: Rebuilds the embedded English model, reproduces the papers and trains the scorers.
+
+vars:
+  source: https://raw.githubusercontent.com
+  data: data
+  word_vectors: en_core_web_lg
+
+directories: [corpus, training, metrics]
+
+assets:
+  - dest: assets/downloads/stsb_en/train.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-en-train.csv"
+    checksum: "21b3565f0d2d44475464fda8dc4b593e"
+  - dest: assets/downloads/stsb_en/dev.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-en-dev.csv"
+    checksum: "479c8c6b47814847bab462bf75decfe3"
+  - dest: assets/downloads/stsb_en/test.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-en-test.csv"
+    checksum: "c294b5cf44d2eedb739052f65cbddd99"
+  - dest: assets/downloads/mrpc/train.txt
+    url: "${vars.source}/wasiahmad/paraphrase_identification/88b208d0d094ab945d2401d9393531be1fec0076/dataset/msr-paraphrase-corpus/msr_paraphrase_train.txt"
+    checksum: "08fc0f011ec0c9cc9a260eac25bb0dc8"
+  - dest: assets/downloads/mrpc/test.txt
+    url: "${vars.source}/wasiahmad/paraphrase_identification/88b208d0d094ab945d2401d9393531be1fec0076/dataset/msr-paraphrase-corpus/msr_paraphrase_test.txt"
+    checksum: "626a37bd08407ea80abccbeb4adeac85"
+  - dest: assets/downloads/paraphraser/train.xml
+    url: "${vars.source}/AlexeySorokin/Paraphraser/61d4d9c190e8c265f8196c9ff167e4bfc5834d33/paraphraser/paraphrases_train.xml"
+    checksum: "5737e136366c54f6f1ae003cafac4955"
+  - dest: assets/downloads/paraphraser/test.xml
+    url: "${vars.source}/AlexeySorokin/Paraphraser/61d4d9c190e8c265f8196c9ff167e4bfc5834d33/paraphraser/paraphrases_gold.xml"
+    checksum: "e2f1d65f510d4ab6d514cdd990174c4c"
+  - dest: assets/downloads/banking77/train.csv
+    url: "${vars.source}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/train.csv"
+    checksum: "cec64185f4197906aabce0781ef9a19b"
+  - dest: assets/downloads/banking77/test.csv
+    url: "${vars.source}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv"
+    checksum: "8dcd9dc31b686c75ec1f24bf23c140cb"
+
+workflows:
+  embedded: [require-open-data, distill-en, scorer-data, train-embedded]
+  paper002: [convert, sif]
+  paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
+  scorers: [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, fast-scorers]
+  transformers:
+    [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, transformer-scorers]
+
+commands:
+  - name: convert
+    help: Check the assets, and add those that the data folder lacks to it.
+    script:
+      - python scripts/convert_assets.py ${vars.data}
+
+  - name: require-open-data
+    help: Name the open sets that the data folder lacks, and their sources.
+    script:
+      - python -m benchmarks.sources ${vars.data} open_text open_pairs paws_wiki
+
+  - name: distill-en
+    help: Distil the embedded table.
+    script:
+      - python -m spacy_textsim distill --teacher sentence-transformers/paraphrase-MiniLM-L6-v2
+        --teacher sentence-transformers/all-MiniLM-L6-v2 --cache cache -o training/table_en
+        ${vars.data}/open_text/en_coco.txt.gz ${vars.data}/open_text/en_commonvoice.txt.gz
+        ${vars.data}/open_text/en_goemotions.txt.gz ${vars.data}/open_text/en_news.txt.gz
+        ${vars.data}/open_text/en_nq_questions.txt.gz ${vars.data}/open_text/en_sgd.txt.gz
+        ${vars.data}/open_text/en_squad_questions.txt.gz ${vars.data}/open_text/en_taskmaster.txt.gz
+        ${vars.data}/open_text/en_tatoeba.txt.gz ${vars.data}/open_text/en_tydi_questions.txt.gz
+        ${vars.data}/open_text/en_uci_headlines.txt.gz ${vars.data}/open_text/en_webquestions.txt.gz
+        ${vars.data}/open_text/en_wellformed_questions.txt.gz
+        ${vars.data}/open_text/en_wiki_claims.txt.gz ${vars.data}/open_text/en_wikisplit.txt.gz
+        ${vars.data}/open_text/en_wordnet_examples.txt.gz
+        ${vars.data}/open_text/en_wordnet_glosses.txt.gz
+      - python scripts/install_embedded.py training/table_en/sif_vectorizer/table.safetensors
+    deps:
+      - ${vars.data}/open_text
+    outputs:
+      - training/table_en
+
+  - name: scorer-data
+    help: Mine, label and generate the embedded scorer's pairs.
+    script:
+      - python scripts/scorer_data/mine.py ${vars.data}/open_text corpus/scorer/mined.jsonl
+      - python scripts/scorer_data/build.py ${vars.data} corpus/scorer/mined.jsonl corpus/scorer
+    deps:
+      - spacy_textsim/data/table.safetensors
+      - assets/written_pairs
+    outputs:
+      - corpus/scorer/train.jsonl
+      - corpus/scorer/dev.jsonl
+
+  - name: train-embedded
+    help: Train the embedded scorer.
+    script:
+      - python -m spacy_textsim train pairs corpus/scorer/train.jsonl --dev corpus/scorer/dev.jsonl
+        --config configs/paraphrase_embedded.cfg -o training/embedded
+      - python scripts/install_embedded.py training/embedded/paraphrase_scorer/scorer.safetensors
+    deps:
+      - corpus/scorer/train.jsonl
+      - configs/paraphrase_embedded.cfg
+    outputs:
+      - training/embedded
+
+  - name: sif
+    help: Fit the paper's SIF on STS-B's training texts, and score it on the test pairs.
+    script:
+      - python scripts/write_texts.py ${vars.data}/stsb_en/train.jsonl.gz corpus/stsb_texts.txt
+      - python -m spacy assemble configs/paper002_sif.cfg training/paper002_sif --paths.vectors
+        ${vars.word_vectors} --paths.texts corpus/stsb_texts.txt
+      - python scripts/score_vectors.py training/paper002_sif ${vars.data}/stsb_en/test.jsonl.gz
+
+  - name: mrpc-corpus
+    help: Hold out a tenth of train, and write all three splits for spaCy.
+    script:
+      - python scripts/hold_out_pairs.py ${vars.data}/mrpc/train.jsonl.gz corpus/mrpc --lang en
+      - python -m spacy_textsim convert ${vars.data}/mrpc/test.jsonl.gz --lang en -o
+        corpus/mrpc/test.spacy
+    deps:
+      - ${vars.data}/mrpc/train.jsonl.gz
+      - ${vars.data}/mrpc/test.jsonl.gz
+    outputs:
+      - corpus/mrpc
+
+  - name: paraphraser-corpus
+    help: Hold out a tenth of train, and write all three splits for spaCy.
+    script:
+      - python scripts/hold_out_pairs.py ${vars.data}/paraphraser/train.jsonl.gz corpus/paraphraser
+        --lang ru
+      - python -m spacy_textsim convert ${vars.data}/paraphraser/test.jsonl.gz --lang ru -o
+        corpus/paraphraser/test.spacy
+    deps:
+      - ${vars.data}/paraphraser/train.jsonl.gz
+      - ${vars.data}/paraphraser/test.jsonl.gz
+    outputs:
+      - corpus/paraphraser
+
+  - name: navec
+    help: Write the Russian word vectors that paper 000's configs read.
+    script:
+      - python scripts/write_navec.py corpus/navec.bin
+    outputs:
+      - corpus/navec.bin
+
+  - name: paper000-models
+    help: Train and score paper 000's three models and the two SVMs on vectors.
+    script:
+      - python -m spacy train configs/paper000_svm_features.cfg -o training/paper000_svm_features
+        --paths.train corpus/paraphraser/train.spacy --paths.dev corpus/paraphraser/dev.spacy
+      - python -m spacy evaluate training/paper000_svm_features/model-best
+        corpus/paraphraser/test.spacy -o metrics/paper000_svm_features.json
+      - python -m spacy train configs/paper000_lstm.cfg -o training/paper000_lstm --paths.train
+        corpus/paraphraser/train.spacy --paths.dev corpus/paraphraser/dev.spacy
+      - python -m spacy evaluate training/paper000_lstm/model-best corpus/paraphraser/test.spacy -o
+        metrics/paper000_lstm.json
+      - python -m spacy train configs/paper000_lstm_features.cfg -o training/paper000_lstm_features
+        --paths.train corpus/paraphraser/train.spacy --paths.dev corpus/paraphraser/dev.spacy
+      - python -m spacy evaluate training/paper000_lstm_features/model-best
+        corpus/paraphraser/test.spacy -o metrics/paper000_lstm_features.json
+      - python -m spacy train configs/paper000_svm_vectors.cfg -o training/paper000_svm_vectors
+        --paths.train corpus/paraphraser/train.spacy --paths.dev corpus/paraphraser/dev.spacy
+      - python -m spacy evaluate training/paper000_svm_vectors/model-best
+        corpus/paraphraser/test.spacy -o metrics/paper000_svm_vectors.json
+      - python -m spacy train configs/paper000_svm_vectors_features.cfg -o
+        training/paper000_svm_vectors_features --paths.train corpus/paraphraser/train.spacy
+        --paths.dev corpus/paraphraser/dev.spacy
+      - python -m spacy evaluate training/paper000_svm_vectors_features/model-best
+        corpus/paraphraser/test.spacy -o metrics/paper000_svm_vectors_features.json
+    deps:
+      - corpus/paraphraser
+      - corpus/navec.bin
+      - configs/paper000_svm_features.cfg
+      - configs/paper000_lstm.cfg
+      - configs/paper000_lstm_features.cfg
+      - configs/paper000_svm_vectors.cfg
+      - configs/paper000_svm_vectors_features.cfg
+    outputs:
+      - metrics/paper000_svm_features.json
+      - metrics/paper000_lstm.json
+      - metrics/paper000_lstm_features.json
+      - metrics/paper000_svm_vectors.json
+      - metrics/paper000_svm_vectors_features.json
+
+  - name: paper000-tables
+    help: Print the paper's three tables beside ours.
+    script:
+      - python scripts/paper000_features.py ${vars.data}/paraphraser/train.jsonl.gz
+        training/paper000_svm_features/model-best metrics/paper000_features.md
+      - python scripts/print_scores.py metrics/paper000_svm_features.json metrics/paper000_lstm.json
+        metrics/paper000_lstm_features.json metrics/paper000_svm_vectors.json
+        metrics/paper000_svm_vectors_features.json
+
+  - name: distill-ru
+    help: Distil a Russian table.
+    script:
+      - python -m spacy_textsim distill --teacher
+        sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --lang ru --cache cache -o
+        training/table_ru ${vars.data}/open_text/ru_commonvoice.txt.gz
+        ${vars.data}/open_text/ru_news.txt.gz ${vars.data}/open_text/ru_rubq_questions.txt.gz
+        ${vars.data}/open_text/ru_tatoeba.txt.gz ${vars.data}/open_text/ru_tydi_questions.txt.gz
+        ${vars.data}/open_text/ru_ud_taiga.txt.gz ${vars.data}/open_text/ru_wiki_wikinews.txt.gz
+        ${vars.data}/open_text/ru_xquad.txt.gz
+    deps:
+      - ${vars.data}/open_text
+    outputs:
+      - training/table_ru
+
+  - name: fast-scorers
+    help: Train and score the fast scorer on MRPC and ParaPhraser.
+    script:
+      - python -m spacy_textsim train pairs ${vars.data}/mrpc/train.jsonl.gz -o training/mrpc_fast
+      - python -m spacy evaluate training/mrpc_fast corpus/mrpc/test.spacy -o metrics/mrpc_fast.json
+      - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
+        training/table_ru -o training/paraphraser_fast
+      - python -m spacy evaluate training/paraphraser_fast corpus/paraphraser/test.spacy -o
+        metrics/paraphraser_fast.json
+      - python scripts/print_scores.py metrics/mrpc_fast.json metrics/paraphraser_fast.json
+
+  - name: transformer-scorers
+    help: Train and score the transformer scorer on MRPC and ParaPhraser.
+    script:
+      - python -m spacy_textsim train pairs ${vars.data}/mrpc/train.jsonl.gz --config
+        configs/paraphrase_transformer.cfg -o training/mrpc_transformer
+      - python -m spacy evaluate training/mrpc_transformer corpus/mrpc/test.spacy -o
+        metrics/mrpc_transformer.json
+      - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
+        training/table_ru --config configs/paraphrase_transformer_multilingual.cfg -o
+        training/paraphraser_transformer
+      - python -m spacy evaluate training/paraphraser_transformer corpus/paraphraser/test.spacy -o
+        metrics/paraphraser_transformer.json
+      - python scripts/print_scores.py metrics/mrpc_transformer.json
+        metrics/paraphraser_transformer.json
