@@ -2,13 +2,14 @@
 
 import logging
 from functools import cache
+from typing import Any
 
 import numba
 from numba.core import event
 from numba.extending import register_jitable
 
 # Sums may be reordered, so that they vectorise. The order is still the same for every batch.
-_OPTIONS = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
 # Called from Python.
 kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)

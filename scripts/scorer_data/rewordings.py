@@ -2,20 +2,21 @@
 
 import random
 import re
+from pathlib import Path
 from string import ascii_lowercase
 
+import srsly
 from words import SYNONYMS, swap_listed_word
 
-OPENINGS = ["Hi,", "Hi there,", "Hello,", "Hello.", "Hey,", "Hi team,", "Hello team.", "Dear support,", "Dear Sir or Madam,", "Good morning,", "Good afternoon.", "Good evening,", "Greetings,", "Hi all,", "Hey guys,", "Dear customer service,", "Hello again,", "Excuse me,", "Sorry to bother you, but", "Sorry,", "Quick question:", "Just wondering,", "OK so", "So", "Well,", "Actually,", "I hope you are well.", "Hope you can help.", "To whom it may concern,", "Please help!", "I was wondering,", "Hi folks,", "Morning,", "Hello everyone,", "Apologies for the trouble.", "Um,"]
-CLOSINGS = ["Thanks.", "Thanks!", "Thank you.", "Thank you very much.", "Many thanks.", "Thanks in advance.", "Thanks a lot!", "Cheers.", "Regards.", "Best regards,", "Kind regards,", "Best wishes,", "Sincerely,", "Best,", "Yours faithfully,", "Much appreciated.", "I appreciate your help.", "Please advise.", "Please help.", "Any ideas?", "Thanks for your time.", "Thanks for your help.", "Looking forward to your reply.", "Have a nice day.", "Sent from my phone", "Any help is appreciated.", "Let me know.", "Warm regards,", "All the best,"]
-REQUESTS = ["Please", "Kindly", "Can you", "Could you", "Could you please", "Would you please", "Would you kindly", "I would like to", "I'd like to", "I want to", "I need to", "I need you to", "I would like you to", "Can you please", "Is it possible to", "Could someone", "I'd be grateful if you could", "Would you be able to"]
-ASKING = ["Can you tell me", "Could you please tell me", "Do you know", "Does anyone know", "I'd like to know", "Please tell me", "May I ask", "I wonder", "Could someone explain"]
+_COURTESIES = srsly.read_json(Path(__file__).parents[2] / "assets" / "courtesies.json")
+OPENINGS, CLOSINGS = _COURTESIES["openings"], _COURTESIES["closings"]
+REQUESTS, ASKING = _COURTESIES["requests"], _COURTESIES["asking"]
 FILLERS = ["just", "really", "actually", "simply", "basically", "please", "currently"]
 
 _REQUEST = re.compile(f"(?:{'|'.join(sorted(REQUESTS, key=len, reverse=True))}) ", re.IGNORECASE)
 _LAST_PHRASE = re.compile(
     r"(.{12,}?) ((?:in|on|at|after|before|during|since|because|when|if|until|while) "
-    r"[\w$' ]{3,40}|yesterday|today|tomorrow|last \w+|next \w+)([.?!]?)"
+    r"(?!.* to )[\w$' ]{3,40}|yesterday|today|tomorrow|last \w+|next \w+)([.?!]?)"
 )
 
 

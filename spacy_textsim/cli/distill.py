@@ -41,7 +41,7 @@ def distill(
     table = distill_table(
         list(dict.fromkeys(filter(None, texts))),
         [Teacher(name, cache.expanduser()) for name in teachers],
-        lang=nlp.lang,
+        lang=str(nlp.lang),
         width=width,
         vocabulary_size=vocabulary_size,
     )

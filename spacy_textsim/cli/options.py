@@ -48,7 +48,7 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     signature = inspect.signature(command)
     parameters = [value for name, value in signature.parameters.items() if name != "reading"]
     for name, (kind, text) in _READ_OPTIONS.items():
-        annotation = Annotated[kind | None, Option(help=text, rich_help_panel="Reading files")]
+        annotation: Any = Annotated[kind | None, Option(help=text, rich_help_panel="Reading files")]  # type: ignore[valid-type]
         parameters.append(
             inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation

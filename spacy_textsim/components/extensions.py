@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -8,7 +9,7 @@ from ..errors import TextsimError
 DEFAULT_KEY = "sif"
 
 
-def get_user_data_key(extension: str) -> tuple[str, str, None, None]:
+def get_user_data_key(extension: str) -> Any:
     """Where spaCy keeps a Doc extension. Writing there is much faster than through `doc._`."""
     return "._.", extension, None, None
 

@@ -48,7 +48,12 @@ def make_sif_vectorizer(
 
     recipe = Recipe(table, frequencies, smoothing, common_components, width)
     return SifVectorizer(
-        nlp.vocab, name, lang=nlp.lang, recipe=recipe, key=key, override_vectors=override_vectors
+        nlp.vocab,
+        name,
+        lang=str(nlp.lang),
+        recipe=recipe,
+        key=key,
+        override_vectors=override_vectors,
     )
 
 
@@ -79,7 +84,7 @@ def make_paraphrase_scorer(
                 f"'{other_name}' and '{name}' both write doc.cats['{key}']. Give one its own `key`."
             )
     return ParaphraseScorer(
-        nlp.vocab, model, name, lang=nlp.lang, vectorizer_name=vectorizer, key=key
+        nlp.vocab, model, name, lang=str(nlp.lang), vectorizer_name=vectorizer, key=key
     )
 
 

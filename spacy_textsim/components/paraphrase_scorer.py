@@ -85,7 +85,7 @@ class ParaphraseScorer(BatchPipe):
         if self.cfg["table"] != table.fingerprint:
             raise TextsimError(
                 f"'{self.name}' was trained on another table than the one in "
-                f"'{self.vectorizer_name}'. Restore that table, or train again with {_TRAIN_COMMAND}."
+                f"'{self.vectorizer_name}'. Restore that table, or run {_TRAIN_COMMAND}."
             )
         return table
 

@@ -8,7 +8,7 @@ from ..errors import TextsimError
 
 Text = str | Doc | Span | Token
 
-_TEXT_ATTRIBUTES = (ORTH, SPACY)
+_TEXT_ATTRIBUTES = [ORTH, SPACY]
 
 
 def get_string(text: Text, position: int = 0) -> str:

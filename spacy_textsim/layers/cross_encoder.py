@@ -1,5 +1,6 @@
 import threading
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
@@ -10,8 +11,8 @@ from ..features.windows import cut_windows, group_by_length
 from ..tables.characters import replace_surrogates
 from .transformer_state import get_state, load_pretrained, set_state
 
-InT = Pairs
-OutT = Floats2d
+InT: TypeAlias = Pairs
+OutT: TypeAlias = Floats2d
 
 PIECES_PER_CALL = 512
 # The shim switches dropout off and on around each prediction, so threads must take turns.

@@ -1,11 +1,12 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from thinc.api import Model, glorot_uniform_init
 from thinc.types import Floats2d
 
-InT = Floats2d
-OutT = Floats2d
+InT: TypeAlias = Floats2d
+OutT: TypeAlias = Floats2d
 
 
 def dense(nO: int, *, rectify: bool) -> Model[InT, OutT]:
@@ -14,7 +15,7 @@ def dense(nO: int, *, rectify: bool) -> Model[InT, OutT]:
     BLAS rounds a row differently by its place in the batch. In prediction this layer does not, so
     that a pair's score is the same to the last bit wherever it stands.
     """
-    dims, params = {"nO": nO, "nI": None}, {"W": None, "b": None}
+    dims, params = {"nO": nO, "nI": None}, dict.fromkeys(["W", "b"])
     return Model("dense", forward, init=init, dims=dims, params=params, attrs={"rectify": rectify})
 
 

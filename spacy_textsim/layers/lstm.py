@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from thinc.api import Model, get_width, glorot_uniform_init
@@ -7,8 +7,8 @@ from thinc.types import Ragged
 
 from .lstm_steps import run_lstm
 
-InT = Ragged
-OutT = Ragged
+InT: TypeAlias = Ragged
+OutT: TypeAlias = Ragged
 
 
 def lstm(width: int, *, bidirectional: bool, nI: int | None = None) -> Model[InT, OutT]:

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from thinc.api import Model
@@ -7,8 +8,8 @@ from thinc.types import Floats2d
 from ..errors import TextsimError
 from ..features.pairs import FeatureFunction, Pairs
 
-InT = Pairs
-OutT = Floats2d
+InT: TypeAlias = Pairs
+OutT: TypeAlias = Floats2d
 
 
 def pair_features(features: FeatureFunction) -> Model[InT, OutT]:

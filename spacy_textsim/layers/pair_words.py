@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from thinc.api import Model
@@ -6,8 +7,8 @@ from thinc.types import Ragged
 
 from ..features.pairs import Pairs
 
-InT = Pairs
-OutT = Ragged
+InT: TypeAlias = Pairs
+OutT: TypeAlias = Ragged
 
 
 def pair_words() -> Model[InT, OutT]:

@@ -1,10 +1,11 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 from thinc.api import Model
 from thinc.types import Floats2d
 
-InT = Floats2d
-OutT = Floats2d
+InT: TypeAlias = Floats2d
+OutT: TypeAlias = Floats2d
 
 
 def scale(gain: float) -> Model[InT, OutT]:

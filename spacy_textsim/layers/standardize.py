@@ -1,15 +1,16 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 from thinc.api import Model
 from thinc.types import Floats2d
 
-InT = Floats2d
-OutT = Floats2d
+InT: TypeAlias = Floats2d
+OutT: TypeAlias = Floats2d
 
 
 def standardize() -> Model[InT, OutT]:
     """(x - mean) / deviation for each column, both fixed on the sample that initialises it."""
-    dims = {"nI": None, "nO": None}
+    dims: dict[str, int | None] = {"nI": None, "nO": None}
     return Model("standardize", forward, init=init, dims=dims, attrs={"state": {}})
 
 

@@ -1,11 +1,12 @@
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
 
-InT = Floats2d
-OutT = Floats2d
+InT: TypeAlias = Floats2d
+OutT: TypeAlias = Floats2d
 
 # Bounds the kernel matrix, which has a column for each support vector.
 ROWS_PER_BLOCK = 512

@@ -20,7 +20,7 @@ def build_alignment_scorer(
     features: FeatureFunction | None = None,
 ) -> Model[Pairs, Floats2d]:
     """Aligns the two texts, encodes each edit between them, and judges the edits together."""
-    encoder = chain(
+    encoder: Model = chain(
         embed_edits(word_width, max_words), dense(width, rectify=True), dense(width, rectify=True)
     )
     evidence: Model = chain(alignment(), pool_edits(encoder))

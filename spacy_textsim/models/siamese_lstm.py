@@ -25,6 +25,6 @@ def build_siamese_lstm(
     encoder = lstm(width, bidirectional=bidirectional)
     inputs: Model = chain(pair_words(), Dropout(), encoder, pooling, compare_halves(), Dropout())
     if features is not None:
-        dense = chain(pair_features(features), standardize(), Linear(width), tanh())
+        dense: Model = chain(pair_features(features), standardize(), Linear(width), tanh())
         inputs = concatenate(inputs, dense)
     return chain(inputs, Linear(width), tanh(), Linear(2, init_W=zero_init))

@@ -25,5 +25,7 @@ def build_transformer_scorer(
 
     if window < MIN_WINDOW:
         raise TextsimError(f"`window` must be at least {MIN_WINDOW} pieces, not {window}.")
-    linear = chain(pair_features(features), standardize(), Linear(2, init_W=zero_init), scale(gain))
+    linear: Model = chain(
+        pair_features(features), standardize(), Linear(2, init_W=zero_init), scale(gain)
+    )
     return add(cross_encoder(name, window=window, gain=gain), linear)

@@ -71,5 +71,7 @@ def _compute_columns(
         texts1, texts2 = zip(*pairs[start : start + PAIRS_PER_BATCH], strict=True)
         docs = zip(nlp.pipe(texts1), nlp.pipe(texts2), strict=True)
         spans = [(first[:], second[:]) for first, second in docs]
-        blocks.append(PaperFeatures()(Pairs(texts1, texts2, nlp.lang, table, spans, annotations)))
+        blocks.append(
+            PaperFeatures()(Pairs(texts1, texts2, str(nlp.lang), table, spans, annotations))
+        )
     return dict(zip([*BINARY_NAMES, *QUANTITY_NAMES], np.concatenate(blocks).T, strict=True))

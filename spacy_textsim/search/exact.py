@@ -30,7 +30,7 @@ class Neighbours(NamedTuple):
 
 
 @helper
-def offer(rows: np.ndarray, scores: np.ndarray, query: int, row: int, score: float) -> None:
+def offer(rows: np.ndarray, scores: np.ndarray, query: int, row: int, score: np.float32) -> None:
     """Keep the row if it is among the best. Of equal scores, the earlier row is the better."""
     place = last = rows.shape[1]
     while place and (score, -row) > (scores[query, place - 1], -rows[query, place - 1]):

@@ -50,8 +50,8 @@ def _find_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
 
 
 @helper
-def get_value(slots: np.ndarray, key: np.uint64) -> np.int64:
-    return np.int64(slots[_find_slot(slots, key), 1]) + MISSING
+def get_value(slots: np.ndarray, key: np.uint64) -> int:
+    return int(np.int64(slots[_find_slot(slots, key), 1])) + MISSING
 
 
 @helper

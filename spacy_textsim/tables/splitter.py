@@ -82,7 +82,7 @@ class Splitter:
         unsure = np.flatnonzero(words.ranges[:, 0] == UNSURE)
         if not len(unsure):
             return words
-        rest = self._split_with_library([texts[position] for position in unsure])
+        rest = self._split_with_library([texts[position] for position in unsure.tolist()])
         words.ranges[unsure] = rest.ranges + len(words.hashes)
         return Words(
             words.ranges,
@@ -93,7 +93,8 @@ class Splitter:
         )
 
     def _split_with_library(self, texts: Sequence[str]) -> Words:
-        ranges, offsets, hashes, piece_bounds, ids = [], [], [], [0], []
+        ranges, offsets, piece_bounds, ids = [], [], [0], []
+        hashes: list[np.uint64] = []
         for text in texts:
             encoding = self.tokenizer.encode(replace_surrogates(text), add_special_tokens=False)
             first_word = len(hashes)

@@ -39,7 +39,7 @@ class Table:
 
     def __init__(self, splitter: Splitter, rows: np.ndarray, weights: np.ndarray) -> None:
         self.splitter = splitter
-        self.rows = np.require(rows, np.int8 if rows.dtype == np.int8 else np.float32, "CW")
+        self.rows = np.require(rows, np.int8 if rows.dtype == np.int8 else np.float32, ["C", "W"])
         self.weights = np.array(weights, np.float32)
         self._check_sizes()
         if splitter.unknown_id is not None:

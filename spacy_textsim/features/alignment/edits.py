@@ -126,7 +126,7 @@ def _measure_term(
 def describe_edits(
     one: Side, other: Side, batch: TermBatch, scale: float, rows: np.ndarray, slots: np.ndarray
 ) -> int:
-    """Write the edits of one side into zeroed rows, and (key, class) into slots. Returns how many."""
+    """Write one side's edits into zeroed rows, and (key, class) into slots. Returns how many."""
     count = at = 0
     while at < len(one.terms):
         last, to = find_run_end(one, at), one.partners[at]

@@ -82,7 +82,7 @@ class TermReader:
                 f"A text has {longest:,} characters, and the scorer reads up to "
                 f"{MAX_CHARACTERS:,}. Compare it in parts."
             )
-        return TermBatch(*self._read_terms(texts), *self._groups)
+        return TermBatch._make(self._read_terms(texts) + self._groups)
 
     def _read_terms(self, texts: Sequence[str]) -> tuple[np.ndarray, ...]:
         words = self.table.splitter.split(texts)

@@ -39,7 +39,7 @@ def _measure_side(one: Side, other: Side, scale: float) -> np.ndarray:
         weight += term_weight
         likeness = 1.0 if is_equal else 0.0
         if to != UNLINKED and not is_equal:
-            likeness = dot_rows(one.vectors, at, other.vectors, to)
+            likeness = float(dot_rows(one.vectors, at, other.vectors, to))
         row[0] += term_weight * is_equal
         row[1] += term_weight * likeness
         row[2] += term_weight * (to != UNLINKED)

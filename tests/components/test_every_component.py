@@ -1,0 +1,189 @@
+"""What every component keeps. A new one adds a line to CASES."""
+
+import json
+import multiprocessing
+import pickle
+import subprocess
+import sys
+import tracemalloc
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import spacy
+from spacy.cli.package import package
+from spacy.tokens import Doc, DocBin
+
+from spacy_textsim import TextsimError, join_pair
+
+
+class Case(NamedTuple):
+    factory: str
+    needs: list[str]
+    prepare: Callable[[str], str]
+    read: Callable[..., object]
+    other_key: str
+
+
+CASES = [
+    Case("sif_vectorizer", [], str, lambda doc, key="sif": doc._.get(f"{key}_vector"), "other"),
+    Case(
+        "paraphrase_scorer",
+        ["sif_vectorizer"],
+        lambda text: join_pair(text, "My new card has not come"),
+        lambda doc, key="PARAPHRASE": doc.cats[key],
+        "OTHER",
+    ),
+]
+TEXTS = ["My new card hasn't come", "Refund 20 euros", "Where is order QX-4471?", "Thanks!"]
+ODD_TEXTS = [
+    "",
+    " \n",
+    "?!",
+    "🙂",
+    "Привет 世界",
+    "␞",
+    "a ␞ b",
+    "\x00",
+    "word " * 20_000,
+    "x" * 5000,
+]
+
+
+@pytest.fixture(params=CASES, ids=lambda case: case.factory)
+def case(request):
+    return request.param
+
+
+def build(case, nlp=None):
+    nlp = nlp or spacy.blank("en")
+    for name in [*case.needs, case.factory]:
+        nlp.add_pipe(name)
+    return nlp
+
+
+def run(case, nlp, texts=TEXTS, **options):
+    return np.array([case.read(doc) for doc in nlp.pipe(map(case.prepare, texts), **options)])
+
+
+def run_python(code, *arguments):
+    command = [sys.executable, "-c", code, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def test_is_found_by_spacy_alone(case):
+    code = (
+        "import spacy, sys\nnlp = spacy.blank('en')\nfor name in sys.argv[1:]: nlp.add_pipe(name)"
+    )
+    printed = run_python(
+        f"{code}\nprint(nlp.pipe_names[-1], len(nlp('a b')))", *case.needs, case.factory
+    )
+    assert printed.split() == [case.factory, "2"]
+
+
+def test_a_blank_pipeline_imports_nothing_heavy():
+    code = "import spacy, sys\nfrom importlib.metadata import distribution\nbefore = set(sys.modules)\n"
+    code += "for point in distribution('spacy-textsim').entry_points:\n"
+    code += "    if point.group.startswith('spacy'): point.load()\n"
+    loaded = set(run_python(code + "print(*set(sys.modules) - before)").split())
+    assert "spacy_textsim.components.factories" in loaded
+    assert not loaded & {"numba", "gensim", "sklearn", "torch", "scipy", "faiss", "tokenizers"}
+
+
+def test_odd_texts_give_finite_results(case):
+    assert np.isfinite(run(case, build(case), ODD_TEXTS)).all()
+
+
+def test_results_do_not_depend_on_the_batch(case, tickets):
+    nlp = build(case)
+    alone = [case.read(nlp(case.prepare(text))) for text in TEXTS]
+    assert np.array_equal(run(case, nlp, tickets + TEXTS)[-len(TEXTS) :], alone)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_results_do_not_depend_on_processes(case, method, monkeypatch):
+    monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
+    nlp = build(case)
+    assert np.array_equal(run(case, nlp), run(case, nlp, n_process=2, batch_size=1))
+
+
+def test_copies_give_the_same_results(case, tmp_path):
+    nlp = build(case)
+    nlp.to_disk(tmp_path)
+    copies = (
+        spacy.load(tmp_path),
+        build(case).from_bytes(nlp.to_bytes()),
+        pickle.loads(pickle.dumps(nlp)),
+    )
+    for copy in copies:
+        assert np.array_equal(run(case, copy), run(case, nlp))
+
+
+def test_a_package_gives_the_same_results_and_requires_ours(case, tmp_path):
+    nlp = build(case)
+    nlp.to_disk(tmp_path / "model")
+    package(tmp_path / "model", tmp_path, name="sample", version="1.0.0", create_sdist=False)
+    loaded = spacy.util.load_model_from_init_py(tmp_path / "en_sample-1.0.0/en_sample/__init__.py")
+    assert np.array_equal(run(case, loaded), run(case, nlp))
+    assert any("textsim" in requirement for requirement in loaded.meta["requirements"])
+
+
+def test_results_survive_in_saved_docs(case):
+    nlp = build(case)
+    docs = list(nlp.pipe(map(case.prepare, TEXTS)))
+    stored = DocBin().from_bytes(DocBin(store_user_data=True, docs=docs).to_bytes())
+    for copies in (
+        stored.get_docs(nlp.vocab),
+        [Doc(nlp.vocab).from_bytes(doc.to_bytes()) for doc in docs],
+    ):
+        assert np.array_equal(list(map(case.read, copies)), list(map(case.read, docs)))
+
+
+def test_what_is_saved_is_arrays_and_versioned_json(case, tmp_path):
+    build(case).to_disk(tmp_path)
+    (path,) = (tmp_path / case.factory).iterdir()
+    assert json.loads(safetensors.numpy.load_file(path)["header"].tobytes())["format_version"] == 1
+
+
+def test_two_instances_need_two_keys(case):
+    nlp = build(case)
+    nlp.add_pipe(case.factory, name="second", config={"key": case.other_key})
+    doc = nlp(case.prepare(TEXTS[0]))
+    assert np.array_equal(case.read(doc), case.read(doc, case.other_key))
+    with pytest.raises(TextsimError, match="both write"):
+        nlp.add_pipe(case.factory, name="third")
+    assert "third" not in nlp.pipe_names
+
+
+def test_other_components_are_left_alone(case):
+    nlp = spacy.blank("en")
+    classifier = nlp.add_pipe("textcat_multilabel")
+    classifier.add_label("URGENT")
+    nlp.initialize()
+    text, weights = case.prepare(TEXTS[0]), classifier.to_bytes(exclude=["vocab"])
+    before = nlp(text).cats["URGENT"]
+    assert build(case, nlp)(text).cats["URGENT"] == before
+    assert classifier.to_bytes(exclude=["vocab"]) == weights
+
+
+def test_memory_stays_flat_over_new_words(case, monkeypatch):
+    monkeypatch.setattr("spacy_textsim.features.alignment.rewriting.CACHED_PHRASES", 100)
+    nlp, sizes = build(case), []
+    run(case, nlp)
+    tracemalloc.start()
+    for step in range(6):
+        with nlp.memory_zone():
+            run(case, nlp, [f"ticket w{step}x{number}" for number in range(1000)])
+        sizes.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    assert sizes[-1] - sizes[2] < 100_000
+
+
+def test_threads_get_the_same_results(case, tickets):
+    nlp = build(case)
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda _: run(case, nlp, tickets), range(4)))
+    assert np.array_equal(results, [run(case, nlp, tickets)] * 4)

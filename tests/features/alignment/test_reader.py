@@ -1,0 +1,47 @@
+import pytest
+
+from spacy_textsim.features.alignment.reader import load_reader
+
+
+def read_keys(table, text, lang="en"):
+    return load_reader(lang, table).read([text]).terms["key"].tolist()
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["$1,000", "1000 dollars", "one thousand dollars", "USD 1000", "$1k", "$1,000.00"],
+        ["3 May 2024", "May 3, 2024", "2024-05-03", "3rd of May 2024", "03.05.2024"],
+        ["5pm", "5 p.m.", "17:00", "5:00 PM"],
+        ["20kg", "20 kilos", "twenty kilograms"],
+        ["2.5 million", "2,500,000"],
+        ["twenty-one", "21", "21st"],
+        ["QX-4471", "qx4471"],
+        ["wasn't", "wasn’t", "was not", "wasnt"],
+        ["U.S.A.", "USA"],
+    ],
+)
+def test_spellings_of_one_thing_give_the_same_terms(table, spellings):
+    assert len({tuple(read_keys(table, text)) for text in spellings}) == 1
+
+
+@pytest.mark.parametrize(
+    "one, other",
+    [
+        ("version 3.10", "version 3.1"),
+        ("-5 degrees", "5 degrees"),
+        ("1.5", "15"),
+        ("007", "7"),
+        ("03/05/2024", "05/03/2024"),
+        ("one two", "three"),
+        ("$5m", "5m"),
+        ("C++", "C"),
+        ("a@b.com", "a@b.org"),
+    ],
+)
+def test_other_things_give_other_terms(table, one, other):
+    assert read_keys(table, one) != read_keys(table, other)
+
+
+def test_russian_amounts(table):
+    assert read_keys(table, "5 млн рублей", "ru") == read_keys(table, "5 000 000 руб", "ru")

@@ -1,0 +1,123 @@
+import os
+import signal
+
+import numpy as np
+import pytest
+import spacy
+
+from spacy_textsim import Index, TextsimError
+from spacy_textsim.search import index as index_module
+
+
+def get_ids(hits):
+    return [hit.id for hit in hits]
+
+
+@pytest.fixture
+def index(nlp):
+    index = Index(nlp)
+    index.add(
+        ["Flights from Rome to Oslo", "Flights from Oslo to Rome", "Cheap tea"], ["007", 7, "tea"]
+    )
+    return index
+
+
+@pytest.mark.parametrize("k", [1, 3, 50])
+def test_hits_equal_brute_force(nlp, table, tickets, k):
+    index = Index(nlp)
+    assert index.search(["refund"], k) == [[]]
+    assert index.add(tickets[:5]) + index.add(tickets[5:12]) == list(range(12))
+    expected = np.argsort(-table.encode(tickets[20:25]) @ table.encode(tickets[:12]).T)[:, :k]
+    assert list(map(get_ids, index.search(tickets[20:25], k))) == expected.tolist()
+
+
+def test_reranking_puts_the_same_meaning_first(index):
+    hits = index.search("flights from Oslo to Rome, please", 2, rerank=True)
+    assert get_ids(hits) == [7, "007"]
+    assert hits[0].score > 0.5 > hits[1].score
+
+
+def test_removed_ids_are_gone_and_free(index):
+    index.remove(["tea"])
+    assert set(get_ids(index.search("tea"))) == {7, "007"}
+    index.add(["Green tea"], ["tea"])
+    index.remove([7, "007"])
+    assert [(hit.id, hit.text) for hit in index.search("tea")] == [("tea", "Green tea")]
+    assert (index.add(["Coffee"]), 7 in index) == ([8], False)
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        (lambda index: index.add(["a", "b"], [1, 7]), "7 is in the index"),
+        (lambda index: index.add(["a", "b"], [1, 1]), "1 is repeated"),
+        (lambda index: index.add(["a", "b"], [1]), "2 texts, but 1 ids"),
+        (lambda index: index.add(["a"], [1.5]), "string or an integer"),
+        (lambda index: index.remove([7, 8]), "8 is not in"),
+        (lambda index: index.remove("tea"), "a list of ids"),
+        (lambda index: index.search("tea", 0), "at least 1"),
+    ],
+)
+def test_a_refused_call_changes_nothing(index, change, message):
+    before = index.search("tea")
+    with pytest.raises(TextsimError, match=message):
+        change(index)
+    assert index.search("tea") == before
+
+
+def test_a_saved_index_opens_only_with_its_table(nlp, table, index, tmp_path):
+    index.add(["half an emoji \ud83d"])
+    index.to_disk(tmp_path / "index")
+    assert Index(nlp).from_disk(tmp_path / "index").search("tea") == index.search("tea")
+    other = spacy.blank("en")
+    other.add_pipe("sif_vectorizer").table = table.replace(table.rows, table.weights**2)
+    with pytest.raises(TextsimError, match="another table"):
+        Index(other).from_disk(tmp_path / "index")
+    with pytest.raises(TextsimError, match="not an index"):
+        Index(nlp).from_disk(tmp_path)
+
+
+def test_a_killed_save_leaves_the_earlier_index(nlp, index, tmp_path, monkeypatch):
+    index.to_disk(tmp_path / "index")
+    index.add(["Another text"])
+
+    def write_half_and_die(path, data):
+        with path.open("wb", buffering=0) as file:
+            file.write(data[: len(data) // 2])
+        os.kill(os.getpid(), signal.SIGKILL)
+
+    if not (child := os.fork()):
+        monkeypatch.setattr("pathlib.Path.write_bytes", write_half_and_die)
+        index.to_disk(tmp_path / "index")
+        os._exit(0)
+    assert os.waitpid(child, 0)[1] == signal.SIGKILL
+    assert len(Index(nlp).from_disk(tmp_path / "index")) == 3
+
+
+def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, tmp_path, monkeypatch):
+    monkeypatch.setattr(index_module, "MIN_APPROXIMATE_ROWS", 500)
+    index, queries = Index(nlp), many_texts[::40]
+
+    def check(index):
+        found, exact = (index.search(queries, 5, exact=exact) for exact in (False, True))
+        gaps = [
+            one.score - other.score
+            for hits in zip(exact, found, strict=True)
+            for one, other in zip(*hits, strict=True)
+        ]
+        assert np.mean(np.abs(gaps) < 1e-5) > 0.97
+        assert all(
+            hit.id in index and hit.text == many_texts[hit.id] for hits in found for hit in hits
+        )
+
+    for part in (many_texts[:600], many_texts[600:700], many_texts[700:3000]):
+        index.add(part)
+        check(index)
+    index.remove(range(0, 3000, 3))
+    check(index)
+    index.add(many_texts[3000:])
+    index.to_disk(tmp_path / "index")
+    loaded = Index(nlp).from_disk(tmp_path / "index")
+    check(loaded)
+    assert loaded.search(queries) == index.search(queries)
+    assert len(loaded.search("refund", 2500)) == 2500

@@ -1,0 +1,54 @@
+import numpy as np
+import pytest
+from model2vec import StaticModel
+from tokenizers import Tokenizer, models, pre_tokenizers
+
+from spacy_textsim import TextsimError, storage
+from spacy_textsim.tables.loading import table_from_bytes
+from spacy_textsim.tables.model2vec import read_model2vec, write_model2vec
+from spacy_textsim.tables.splitter import Splitter
+from spacy_textsim.tables.table import Table
+
+
+def test_export_gives_model2vec_our_vectors(table, tickets, tmp_path):
+    write_model2vec(table, tmp_path)
+    texts = [*tickets, "", "Привет", " ".join(tickets)]
+    expected = table.encode(texts)
+    assert StaticModel.from_pretrained(tmp_path).encode(texts) == pytest.approx(expected, abs=1e-4)
+    assert read_model2vec(tmp_path).encode(texts) == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_unigram_model2vec_folder_gives_its_own_vectors(tmp_path):
+    pieces = [("[UNK]", 0.0), ("▁te", -1.0), ("a", -2.0), ("▁green", -1.0), ("▁", -3.0)]
+    tokenizer = Tokenizer(models.Unigram(pieces, 0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    rows = np.random.default_rng(0).standard_normal((5, 4), np.float32)
+    model = StaticModel(rows, tokenizer, normalize=True, weights=np.linspace(1, 2, 5))
+    model.save_pretrained(tmp_path)
+    texts = ["green tea", "tea", ""]
+    assert read_model2vec(tmp_path).encode(texts) == pytest.approx(model.encode(texts), abs=1e-5)
+
+
+def test_a_vector_does_not_depend_on_its_batch(table, tickets):
+    many = table.encode(tickets * 40)
+    assert np.array_equal(many[-len(tickets) :], [table.encode([text])[0] for text in tickets])
+
+
+def test_the_end_of_a_long_text_counts(table):
+    start = "the " * 50_000
+    assert not np.array_equal(*table.encode([start + "volcano", start + "invoice"]))
+
+
+def test_sizes_that_disagree_are_named(table):
+    with pytest.raises(TextsimError, match=r"42501 words.*\(3, 2\)"):
+        Table(Splitter(table.splitter.tokenizer_json), np.ones((3, 2)), np.ones(3))
+
+
+def test_a_damaged_or_later_file_is_refused(table, monkeypatch):
+    data = table.to_bytes()
+    assert table_from_bytes(data).fingerprint == table.fingerprint
+    with pytest.raises(TextsimError, match="damaged"):
+        table_from_bytes(data[:1000])
+    monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
+    with pytest.raises(TextsimError, match="Upgrade"):
+        table_from_bytes(data)
