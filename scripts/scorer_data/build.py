@@ -11,6 +11,7 @@ import srsly
 import typer
 from lookalikes import LOOKALIKES, SYMBOLS, UNITS, make_code, make_unknown_word
 from rewordings import CLOSINGS, OPENINGS, REWORDINGS, add_courtesies, change_style
+from scipy.cluster.hierarchy import DisjointSet
 
 from spacy_textsim.io.reading import read_rows
 
@@ -27,6 +28,8 @@ OPEN_PAIRS = {
     "snli": (4000, {"contradiction": 0, "neutral": 0.05, "entailment": 0.3}),
     "snli_counterfactual": (2000, {"contradiction": 0, "neutral": 0.05}),
 }
+# The label of texts that agree but for a minor detail.
+NEARLY_SAME = 0.45
 REPEATS = {"written": 3, "paws": 5}
 
 rng = random.Random(0)
@@ -81,17 +84,30 @@ def read_written(folder: Path) -> Iterator[Pair]:
             text, same, different = group["text"], group["same"], group["different"]
             yield from ((one, other, 1, text) for one, other in combinations([text, *same], 2))
             yield from ((text, other, 0, text) for other in different)
-            yield from ((*pair, 0, text) for pair in rng.sample(list(product(same, different)), 3))
-            yield text, rng.choice(same[:2]), 1, text
+            crossed = list(product(same, different))
+            yield from ((*pair, 0, text) for pair in rng.sample(crossed, min(3, len(crossed))))
+            for near in group.get("nearly", []):
+                yield from ((one, near, NEARLY_SAME, text) for one in [text, *same])
+            yield text, same[0], 1, text
             if changed := apply_one(rng.choice(same), LOOKALIKES):
                 yield text, changed, 0, text
 
 
-def read_labelled(path: Path, count: int, meanings: dict) -> list[Pair]:
+def read_labelled(path: Path, count: int | None, meanings: dict) -> list[Pair]:
     rows = [row for row in srsly.read_gzip_jsonl(path) if row["label"] in meanings]
     return [
         (row["text1"], row["text2"], meanings[row["label"]], row["text1"]) for row in rows[:count]
     ]
+
+
+def read_paws(path: Path) -> list[Pair]:
+    """Its pairs are scramblings of a few sentences, so linked pairs follow one of their texts."""
+    pairs = read_labelled(path, None, {0: 0, 1: 1})
+    keys = [[" ".join(sorted(set(text.lower().split()))) for text in pair[:2]] for pair in pairs]
+    families = DisjointSet(key for linked in keys for key in linked)
+    for linked in keys:
+        families.merge(*linked)
+    return [(*pair[:3], families[key]) for pair, (key, _) in zip(pairs, keys, strict=True)]
 
 
 def read_mined(path: Path) -> Iterator[Pair]:
@@ -143,7 +159,7 @@ def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]
         name: read_labelled(data / "open_pairs" / f"{name}.jsonl.gz", *how)
         for name, how in OPEN_PAIRS.items()
     }
-    sets["paws"] = read_labelled(data / "paws_wiki" / "dev.jsonl.gz", 8000, {0: 0, 1: 1})
+    sets["paws"] = read_paws(data / "paws_wiki" / "dev.jsonl.gz")
     sets["written"] = list(read_written(written))
     sets["mined"] = list(read_mined(mined))
     own = sorted({pair[3] for pair in sets["written"]})

@@ -12,12 +12,12 @@ from words import (
     OPPOSITES,
     SYNONYMS,
     TABLE,
+    VOCABULARY,
     WORD,
     replace_match,
     swap_listed_word,
 )
 
-VOCABULARY = TABLE.splitter.tokenizer.get_vocab()
 WEIGHTS = np.linalg.norm(TABLE.rows * TABLE.weights[:, None], axis=1)
 CONTENT_WORDS = sorted(
     word
@@ -192,5 +192,5 @@ LOOKALIKES = {
     use_classmate: 1.5,
     swap_roles: 10,
     change_question_word: 2,
-    change_content_word: 1.5,
+    change_content_word: 3,
 }

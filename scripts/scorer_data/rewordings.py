@@ -6,7 +6,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 import srsly
-from words import SYNONYMS, swap_listed_word
+from words import SYNONYMS, VOCABULARY, WORD, swap_listed_word
 
 _COURTESIES = srsly.read_json(Path(__file__).parents[2] / "assets" / "courtesies.json")
 OPENINGS, CLOSINGS = _COURTESIES["openings"], _COURTESIES["closings"]
@@ -37,7 +37,11 @@ def make_typo(text: str, rng: random.Random) -> str | None:
         head + rng.choice(ascii_lowercase) + tail,
         head[:-1] + letter + head[-1] + tail,
     ]
-    return rng.choice(slips[1::2] if len(word[0]) < 5 else slips)
+    slipped = rng.choice(slips[1::2] if len(word[0]) < 5 else slips)
+    # A slip that spells another word may as well be meant, and slips in slips are unreadable.
+    new_word = WORD.match(slipped, word.start())
+    is_fair = word[0].lower() in VOCABULARY and new_word and new_word[0].lower() not in VOCABULARY
+    return slipped if is_fair else None
 
 
 def change_style(text: str, rng: random.Random) -> str:
@@ -97,7 +101,7 @@ def add_courtesies(text: str, rng: random.Random) -> str:
 REWORDINGS = {
     make_typo: 3,
     change_style: 2,
-    use_synonym: 3,
+    use_synonym: 2,
     reorder_clauses: 4,
     swap_conjuncts: 3,
     drop_article: 1,

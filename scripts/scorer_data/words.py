@@ -9,6 +9,7 @@ from spacy_textsim.tables.loading import load_embedded_table
 
 LEXICON = load_lexicon("en")
 TABLE = load_embedded_table("en")
+VOCABULARY = TABLE.splitter.tokenizer.get_vocab()
 WORD = re.compile(r"\b[A-Za-z]{2,}\b(?!')")
 
 
@@ -44,4 +45,5 @@ def swap_listed_word(text: str, related: dict[str, list[str]], rng: random.Rando
         return None
     match, stem, ending = rng.choice(choices)
     word = rng.choice(related[stem])
-    return replace_match(match, (word.removesuffix("e") if len(ending) > 1 else word) + ending)
+    word = (word.removesuffix("e") if len(ending) > 1 else word) + ending
+    return replace_match(match, word) if word in VOCABULARY else None

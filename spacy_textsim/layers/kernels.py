@@ -8,24 +8,24 @@ from ..tables.hashing import MISSING, get_value
 
 @kernel
 def multiply_rows(X: np.ndarray, W: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """X W + b. Zeros are skipped, and four inputs share each pass over the output row."""
-    Y = np.empty((len(X), len(b)), X.dtype)
-    used = np.zeros(X.shape[1] + 4, np.uint64)
-    values = np.zeros(X.shape[1] + 4, X.dtype)
-    for row in range(len(X)):
-        count = 0
-        for column in range(X.shape[1]):
-            used[count], values[count] = column, X[row, column]
-            count += X[row, column] != 0
-        for spare in range(count, count + 4):
-            used[spare], values[spare] = 0, 0
-        for out in range(len(b)):
-            Y[row, out] = b[out]
-        for at in range(0, count, 4):
-            i, j, k, m = used[at], used[at + 1], used[at + 2], used[at + 3]
-            x_i, x_j, x_k, x_m = values[at], values[at + 1], values[at + 2], values[at + 3]
-            for out in range(len(b)):
-                Y[row, out] += x_i * W[i, out] + x_j * W[j, out] + x_k * W[k, out] + x_m * W[m, out]
+    """X W^T + b, in tiles of two rows and four outputs, whose sums fit in registers."""
+    Y = np.empty((len(X), len(W)), X.dtype)
+    last = len(W) - 1
+    for top in range(0, len(X), 2):
+        low = min(top + 1, len(X) - 1)
+        for i in range(0, len(W), 4):
+            j, k, m = min(i + 1, last), min(i + 2, last), min(i + 3, last)
+            top_i = top_j = top_k = top_m = low_i = low_j = low_k = low_m = np.float32(0)
+            for at in range(X.shape[1]):
+                top_i, low_i = top_i + X[top, at] * W[i, at], low_i + X[low, at] * W[i, at]
+                top_j, low_j = top_j + X[top, at] * W[j, at], low_j + X[low, at] * W[j, at]
+                top_k, low_k = top_k + X[top, at] * W[k, at], low_k + X[low, at] * W[k, at]
+                top_m, low_m = top_m + X[top, at] * W[m, at], low_m + X[low, at] * W[m, at]
+            Y[top, i], Y[top, j], Y[top, k], Y[top, m] = top_i, top_j, top_k, top_m
+            Y[low, i], Y[low, j], Y[low, k], Y[low, m] = low_i, low_j, low_k, low_m
+    for row in range(len(Y)):
+        for column in range(len(b)):
+            Y[row, column] += b[column]
     return Y
 
 

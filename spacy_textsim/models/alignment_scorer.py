@@ -15,7 +15,7 @@ from ..layers.standardize import standardize
 @registry.architectures("spacy-textsim.AlignmentScorer.v1")
 def build_alignment_scorer(
     width: int = 64,
-    word_width: int = 12,
+    word_width: int = 8,
     max_words: int = 1500,
     features: FeatureFunction | None = None,
 ) -> Model[Pairs, Floats2d]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ...compiled import helper
+from ...compiled import allocating_helper, helper
+from .gaps import GAP_WIDTH, compare_gaps
 from .linking import UNLINKED, Side, dot_rows, get_reach, have_equal_keys
 from .reader import TermBatch
 from .relations import count_edits, count_shared_start, get_spelling, relate
@@ -11,7 +12,7 @@ from .terms import COMMA, SENTENCE
 from .trimming import starts_sentence
 
 _KIND_COUNT, _RELATION_BITS = len(KIND_NAMES), 6
-_TERM_WIDTH, _PARTNER_WIDTH = 20, 24
+_TERM_WIDTH, _PARTNER_WIDTH = 24, 24
 EDIT_WIDTH = _TERM_WIDTH + _PARTNER_WIDTH
 # The words around an edit: itself and its partner, and the neighbours of each.
 SLOT_COUNT = 6
@@ -116,17 +117,19 @@ def _measure_term(
     row[15] = starts_sentence(one.terms, last + 1) or one.terms[last + 1]["pause"] == COMMA
     row[16] = at > 0 and one.partners[at - 1] == UNLINKED
     row[17] = last + 1 < len(one.terms) and one.partners[last + 1] == UNLINKED
+    row[20] = 2 / (1 + term["stop_letter"] - term["first_letter"])
     if not one.is_equal[at]:
         for to in range(*get_reach(at, len(one.terms), len(other.terms))):
             row[18] = max(row[18], dot_rows(one.vectors, at, other.vectors, to))
             row[19] = row[19] or term["stem"] == other.terms[to]["stem"]
 
 
-@helper
+@allocating_helper
 def describe_edits(
     one: Side, other: Side, batch: TermBatch, scale: float, rows: np.ndarray, slots: np.ndarray
 ) -> int:
     """Write one side's edits into zeroed rows, and (key, class) into slots. Returns how many."""
+    gaps = compare_gaps(one, other)
     count = at = 0
     while at < len(one.terms):
         last, to = find_run_end(one, at), one.partners[at]
@@ -135,6 +138,8 @@ def describe_edits(
         )
         if is_edit:
             _measure_term(one, other, at, last, scale, rows[count])
+            for column in range(GAP_WIDTH):
+                rows[count, _TERM_WIDTH - GAP_WIDTH + column] = gaps[at, column]
             around = (at, at - 1, last + 1)
             for slot in range(3):
                 _name_word(one.terms, around[slot], slots[count, slot])
