@@ -18,7 +18,7 @@ from spacy_textsim.io.reading import read_rows
 # (text1, text2, label, the text whose side of the split the pair follows)
 Pair = tuple[str, str, float, str]
 
-GENERATED_PAIRS = 45_000
+GENERATED_PAIRS = 35_000
 # For each public set: how many pairs are taken, and what its labels mean here.
 OPEN_PAIRS = {
     "sugarcrepe_pp": (9000, {0: 0, 1: 1}),
@@ -30,7 +30,8 @@ OPEN_PAIRS = {
 }
 # The label of texts that agree but for a minor detail.
 NEARLY_SAME = 0.45
-REPEATS = {"written": 3, "paws": 5}
+REPEATS = {"written": 2, "paws": 3}
+SPOILED = ("written", "tatoeba_paraphrases", "sugarcrepe_pp")
 
 rng = random.Random(0)
 
@@ -89,8 +90,6 @@ def read_written(folder: Path) -> Iterator[Pair]:
             for near in group.get("nearly", []):
                 yield from ((one, near, NEARLY_SAME, text) for one in [text, *same])
             yield text, same[0], 1, text
-            if changed := apply_one(rng.choice(same), LOOKALIKES):
-                yield text, changed, 0, text
 
 
 def read_labelled(path: Path, count: int | None, meanings: dict) -> list[Pair]:
@@ -152,6 +151,14 @@ def vary(pair: Pair) -> Pair:
     return pair
 
 
+def spoil(true_pairs: list[Pair]) -> Iterator[Pair]:
+    """One change of meaning amid a natural rewording, which must not drown it."""
+    for one, other, _, source in true_pairs:
+        one, other = rng.sample([one, other], 2)
+        if changed := apply_one(other, LOOKALIKES):
+            yield one, changed, 0, source
+
+
 def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]], list[str]]:
     paths = [path for path in sorted(data.glob("open_text/en_*")) if "wordnet" not in path.name]
     texts = [text for path in paths for text in read_rows(path).texts()[:6000]]
@@ -163,7 +170,9 @@ def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]
     sets["written"] = list(read_written(written))
     sets["mined"] = list(read_mined(mined))
     own = sorted({pair[3] for pair in sets["written"]})
-    sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 8))
+    sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 4))
+    natural = [pair for name in SPOILED for pair in sets[name] if pair[2] >= 0.9]
+    sets["spoiled"] = list(spoil(natural))
     sets["unrelated"] = [(*rng.sample(texts, 2), 0, text) for text in texts[::40]]
     return sets, texts
 

@@ -50,6 +50,7 @@ def make_code(rng: random.Random) -> str:
         "v9.9.9",
         "999-AA",
         "99",
+        rng.choice(["A9", "AA9", "A#", "A+", "AA++"]),
     ]
     letters = {"A": ascii_uppercase, "9": "0123456789"}
     return "".join(rng.choice(letters.get(mark, mark)) for mark in rng.choice(shapes))
@@ -85,6 +86,10 @@ def change_number(text: str, rng: random.Random) -> str | None:
 def change_code_letter(text: str, rng: random.Random) -> str | None:
     letter = re.search(r"[A-Z](?=-?\d)|(?<=\d)[A-Z]", text)
     return letter and replace_match(letter, rng.choice(ascii_uppercase.replace(letter[0], "")))
+
+
+def shorten_code(text: str, rng: random.Random) -> str | None:
+    return re.sub(r"(?<=[A-Za-z])(?:\d|#|\++)(?!\S)|(?<=\d)[A-Z]\b", "", text, count=1)
 
 
 def change_unit(text: str, rng: random.Random) -> str | None:
@@ -183,14 +188,15 @@ def _find_neighbours(word: str) -> list[str]:
 LOOKALIKES = {
     change_number: 8,
     change_code_letter: 8,
+    shorten_code: 8,
     change_unit: 8,
     change_unknown_word: 20,
     change_symbol: 20,
     change_name: 3,
     change_polarity: 2,
-    use_opposite: 2,
+    use_opposite: 3,
     use_classmate: 1.5,
     swap_roles: 10,
     change_question_word: 2,
-    change_content_word: 3,
+    change_content_word: 2.5,
 }

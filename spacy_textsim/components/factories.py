@@ -47,7 +47,7 @@ def make_sif_vectorizer(
     from .sif_vectorizer import SifVectorizer
 
     recipe = Recipe(table, frequencies, smoothing, common_components, width)
-    return SifVectorizer(
+    vectorizer = SifVectorizer(
         nlp.vocab,
         name,
         lang=str(nlp.lang),
@@ -55,6 +55,10 @@ def make_sif_vectorizer(
         key=key,
         override_vectors=override_vectors,
     )
+    for _, other in nlp.components:
+        if isinstance(other, SifVectorizer):
+            other.refuse_clash(vectorizer)
+    return vectorizer
 
 
 @Language.factory(

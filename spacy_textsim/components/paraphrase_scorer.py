@@ -28,11 +28,12 @@ from ..threads import map_in_threads
 from .base import BatchPipe
 from .calibration import fit_platt_scaling, sigmoid
 from .pair_scores import score_examples
-from .sif_vectorizer import DUMMY_TEXTS, SifVectorizer
-from .texts import get_doc_strings
+from .sif_vectorizer import SifVectorizer
+from .texts import get_doc_strings, is_dummy_corpus
 
 MAX_SAMPLE_PAIRS = 20_000
 
+_UNCALIBRATED = [[1.0, 1.0], [0.0, 0.0]]  # the slopes and the offsets
 _TRAIN_COMMAND = "`textsim train pairs FILE --model PIPELINE -o DIR`"
 
 
@@ -122,7 +123,7 @@ class ParaphraseScorer(BatchPipe):
         start_from_embedded: bool = True,
     ) -> None:
         examples = list(get_examples())
-        if [example.text for example in examples[:2]] == DUMMY_TEXTS:
+        if is_dummy_corpus([example.text for example in examples[:2]]):
             self.table  # noqa: B018  With nothing to learn from, there must be weights already.
             return
         targets = self._get_targets(examples)
@@ -144,7 +145,7 @@ class ParaphraseScorer(BatchPipe):
                 for name in ANNOTATIONS
                 if self.needs_docs and any(doc.has_annotation(name) for doc in docs if len(doc))
             ],
-            "calibration": [[1.0, 1.0], [0.0, 0.0]],
+            "calibration": _UNCALIBRATED,
         }
         if not has_weights:
             sample_targets = self.model.ops.asarray2f(targets[::step])
@@ -166,6 +167,7 @@ class ParaphraseScorer(BatchPipe):
         if not examples:
             return losses
         pairs = self._read_training_docs([example.predicted for example in examples])
+        self.cfg["calibration"] = _UNCALIBRATED  # It was fitted to the earlier weights.
         set_dropout_rate(self.model, drop)
         logits, backprop = self.model.begin_update(pairs)
         loss, d_logits = self.get_loss(examples, logits)

@@ -13,11 +13,8 @@ from ..tables.recipe import Recipe
 from ..tables.table import Table
 from .base import BatchPipe
 from .extensions import compute_similarity, get_user_data_key, register_vector_extensions
-from .texts import Text, get_doc_strings, get_string, get_strings
+from .texts import Text, get_doc_strings, get_string, get_strings, is_dummy_corpus
 from .vector_hooks import install_hooks
-
-# What `nlp.initialize()` and `spacy assemble` offer when they have no corpus.
-DUMMY_TEXTS = ["x y z"]
 
 
 class SifVectorizer(BatchPipe):
@@ -70,12 +67,10 @@ class SifVectorizer(BatchPipe):
         if texts is not None:
             self.fit(texts)
         elif self._table is None:
-            corpus = None
-            if self.recipe.needs_corpus:
-                corpus = [example.predicted.text for example in get_examples()]
-            self._table = self.recipe.build(
-                self.vocab, self.lang, None if corpus == DUMMY_TEXTS else corpus
-            )
+            examples = get_examples() if self.recipe.needs_corpus else ()
+            corpus = [example.predicted.text for example in examples]
+            has_corpus = corpus and not is_dummy_corpus(corpus)
+            self._table = self.recipe.build(self.vocab, self.lang, corpus if has_corpus else None)
 
     def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
         """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
@@ -127,9 +122,9 @@ class SifVectorizer(BatchPipe):
         if getattr(component, "vectorizer_name", None) == self.name:
             self.add_listener(component, component.name)
         if isinstance(component, SifVectorizer):
-            self._refuse_clash(component)
+            self.refuse_clash(component)
 
-    def _refuse_clash(self, other: "SifVectorizer") -> None:
+    def refuse_clash(self, other: "SifVectorizer") -> None:
         names = f"'{self.name}' and '{other.name}'"
         if other.key == self.key:
             raise TextsimError(

@@ -11,6 +11,11 @@ Text = str | Doc | Span | Token
 _TEXT_ATTRIBUTES = [ORTH, SPACY]
 
 
+def is_dummy_corpus(texts: Sequence[str]) -> bool:
+    """Whether this is what `nlp.initialize()` and `spacy assemble` offer for want of a corpus."""
+    return len(texts) == 1 and texts[0].strip() == "x y z"
+
+
 def get_string(text: Text, position: int = 0) -> str:
     if isinstance(text, str):
         return text

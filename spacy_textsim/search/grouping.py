@@ -43,6 +43,10 @@ class Verdicts:
 
     def follow_chains(self) -> None:
         """A row that passed against a duplicate is tried against that one's kept row too."""
+        passed = self.pairs[self.scores >= self.threshold]
+        self.add(
+            np.column_stack([np.arange(self.row_count), _find_origins(passed, self.row_count)])
+        )
         for _ in range(MAX_ROUNDS):
             duplicate_of, _ = self.assign()
             roots = np.where(duplicate_of == KEPT, np.arange(self.row_count), duplicate_of)
@@ -51,6 +55,16 @@ class Verdicts:
             with_other_root = np.column_stack([pairs.ravel(), roots[pairs[:, ::-1]].ravel()])
             if not self.add(np.concatenate([with_other_root, roots[pairs]])):
                 return
+
+
+def _find_origins(pairs: np.ndarray, row_count: int) -> np.ndarray:
+    """For each row, the earliest that a chain of pairs leads to."""
+    origins = np.arange(row_count)
+    while ((ends := origins[pairs])[:, 0] != ends[:, 1]).any():
+        np.minimum.at(origins, ends.max(axis=1), ends.min(axis=1))
+        while (origins != origins[origins]).any():
+            origins = origins[origins]
+    return origins
 
 
 @kernel

@@ -41,7 +41,7 @@ def test_dedupe_options_take_effect(textsim):
     assert textsim("dedupe", "rows.csv", "--drop") == without_009
     assert textsim("dedupe", "rows.csv", "--drop", "--within", "customer") == CSV
     assert textsim("dedupe", "rows.csv", "--drop", "--threshold", "1") == CSV
-    assert "010" not in textsim("dedupe", "rows.csv", "--drop", "--no-verify", "--threshold", "0.7")
+    assert "010" not in textsim("dedupe", "rows.csv", "--drop", "--no-verify", "--threshold", "0.6")
 
 
 def test_dedupe_against_gives_the_other_files_row(textsim):

@@ -85,7 +85,8 @@ def test_is_found_by_spacy_alone(case):
 
 
 def test_a_blank_pipeline_imports_nothing_heavy():
-    code = "import spacy, sys\nfrom importlib.metadata import distribution\nbefore = set(sys.modules)\n"
+    code = "import spacy, sys\nfrom importlib.metadata import distribution\n"
+    code += "before = set(sys.modules)\n"
     code += "for point in distribution('spacy-textsim').entry_points:\n"
     code += "    if point.group.startswith('spacy'): point.load()\n"
     loaded = set(run_python(code + "print(*set(sys.modules) - before)").split())
@@ -126,9 +127,9 @@ def test_a_package_gives_the_same_results_and_requires_ours(case, tmp_path):
     nlp = build(case)
     nlp.to_disk(tmp_path / "model")
     package(tmp_path / "model", tmp_path, name="sample", version="1.0.0", create_sdist=False)
-    loaded = spacy.util.load_model_from_init_py(tmp_path / "en_sample-1.0.0/en_sample/__init__.py")
+    loaded = spacy.load(tmp_path / "en_sample-1.0.0/en_sample/en_sample-1.0.0")
     assert np.array_equal(run(case, loaded), run(case, nlp))
-    assert any("textsim" in requirement for requirement in loaded.meta["requirements"])
+    assert "textsim" in (tmp_path / "en_sample-1.0.0/meta.json").read_text()
 
 
 def test_results_survive_in_saved_docs(case):

@@ -59,8 +59,8 @@ class TermReader:
         self._roles = _map_words(
             {
                 JOINS: lexicon.glue.split(),
-                CONTINUES: [*index_spellings(lexicon.currencies + lexicon.units), "am", "pm"],
-                STARTS: [*starters, *index_spellings(lexicon.months), *"$€£"],
+                CONTINUES: [*index_spellings(lexicon.units), "am", "pm"],
+                STARTS: [*starters, *index_spellings(lexicon.months + lexicon.currencies)],
             }
         )
         self._kinds = _map_words(

@@ -1,6 +1,9 @@
+import numpy as np
 import pytest
 
 from spacy_textsim.features.alignment.reader import load_reader
+from spacy_textsim.tables.table import Table
+from spacy_textsim.tables.word_vectors import make_splitter
 
 
 def read_keys(table, text, lang="en"):
@@ -43,5 +46,6 @@ def test_other_things_give_other_terms(table, one, other):
     assert read_keys(table, one) != read_keys(table, other)
 
 
-def test_russian_amounts(table):
+def test_russian_amounts():
+    table = Table(make_splitter([], "ru"), np.ones((1, 1)), np.ones(1))
     assert read_keys(table, "5 млн рублей", "ru") == read_keys(table, "5 000 000 руб", "ru")
