@@ -6,7 +6,7 @@ BIN := .venv/bin
 
 demo: .venv/.base
 	$(BIN)/textsim dedupe assets/tickets.csv --id-column id -o demo.csv --report demo.html
-	$(BIN)/textsim search assets/tickets.csv "my parcel never came" -k 3
+	$(BIN)/textsim search assets/tickets.csv "I want my money back" -k 3
 	@echo "The rows are in demo.csv. Open demo.html to see the groups and the near misses."
 
 test: .venv/.test

@@ -1,5 +1,6 @@
 """The `textsim` command. Each command is one file, and imports its work only when it runs."""
 
+import gc
 import logging
 import signal
 import sys
@@ -31,6 +32,8 @@ app.add_typer(train.app, name="train")
 
 
 def main() -> None:
+    # Imports make many objects and little garbage, so collecting often only slows the start.
+    gc.set_threshold(1_000_000)
     messages = logging.getLogger("spacy_textsim")
     messages.addHandler(logging.StreamHandler())
     messages.setLevel(logging.INFO)
@@ -41,3 +44,5 @@ def main() -> None:
         app(prog_name="textsim")
     except TextsimError as error:
         sys.exit(f"textsim: {error}")
+    finally:
+        gc.freeze()

@@ -12,7 +12,7 @@ from ..io.reading import read_rows
 from ..io.writing import check_output, check_page, write_rows
 from ..search.limits import DEFAULT_THRESHOLD
 from .options import Columns, File, IdColumn, Model, OutputFile, reads_files
-from .pipelines import load_pipeline
+from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ def dedupe(
     other_rows = read_rows(against, reading) if against else None
     source = Source.from_rows(rows, columns, id_column)
     other = None if other_rows is None else Source.from_rows(other_rows, columns, id_column)
-    nlp = load_pipeline(model)
+    nlp = load_bulk_pipeline(model)
     found = find_duplicates(
         nlp,
         source.texts,

@@ -9,7 +9,7 @@ from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_destination
 from .options import Columns, File, Model, reads_files
-from .pipelines import load_pipeline
+from .pipelines import load_bulk_pipeline
 
 
 @reads_files
@@ -30,6 +30,6 @@ def embed(
         raise TextsimError(f"{output}: vectors are written as a NumPy array, so name a .npy file.")
     check_destination(output, file)
     texts = read_rows(file, reading).texts(columns)
-    vectors = get_vectorizer(load_pipeline(model)).encode(texts)
+    vectors = get_vectorizer(load_bulk_pipeline(model)).encode(texts)
     with replacing_file(output) as draft, draft.open("wb") as stream:
         np.save(stream, vectors)

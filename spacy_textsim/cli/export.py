@@ -1,6 +1,6 @@
 from ..atomic import replacing_folder
 from .options import Model, OutputFolder
-from .pipelines import check_output_folder, load_pipeline
+from .pipelines import check_output_folder, load_bulk_pipeline
 
 
 def export(output: OutputFolder, model: Model = None) -> None:
@@ -9,6 +9,6 @@ def export(output: OutputFolder, model: Model = None) -> None:
     from ..tables.model2vec import MODULES_FILE, write_model2vec
 
     check_output_folder(output, MODULES_FILE, model)
-    table = get_vectorizer(load_pipeline(model)).table
+    table = get_vectorizer(load_bulk_pipeline(model)).table
     with replacing_folder(output, MODULES_FILE) as draft:
         write_model2vec(table, draft)

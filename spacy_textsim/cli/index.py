@@ -4,7 +4,7 @@ from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..search.limits import INDEX_FILE
 from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
-from .pipelines import check_output_folder, load_pipeline
+from .pipelines import check_output_folder, load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def index(
     check_output_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)
     texts, ids = rows.texts(columns), rows.ids(id_column)
-    made = Index(load_pipeline(model))
+    made = Index(load_bulk_pipeline(model))
     made.add(texts, ids)
     made.to_disk(output)
     logger.info(f"Saved {len(made):,} texts to {output}.")

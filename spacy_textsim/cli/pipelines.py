@@ -34,10 +34,17 @@ def load_pipeline(model: str | None, lang: str | None = None) -> "Language":
     return nlp
 
 
+def load_bulk_pipeline(model: str | None) -> "Language":
+    """For commands that make no Docs and save no pipeline, and so can start sooner."""
+    from ..components.pipelines import load_embedded_pipeline
+
+    return load_pipeline(model) if model else load_embedded_pipeline()
+
+
 def load_scoring_pipeline(model: str | None) -> "Language":
     from ..components.pipelines import choose_scoring_pipeline
 
-    return choose_scoring_pipeline(load_pipeline(model))
+    return choose_scoring_pipeline(load_bulk_pipeline(model))
 
 
 def check_output_folder(folder: Path, marker: str, *inputs: Path | str | None) -> None:

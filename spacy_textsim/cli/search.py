@@ -9,7 +9,7 @@ from ..io.reading import read_rows
 from ..io.rows import Rows
 from ..io.writing import check_output, write_rows
 from .options import Columns, Model, OutputFile, reads_files
-from .pipelines import load_pipeline
+from .pipelines import load_bulk_pipeline
 
 
 @reads_files
@@ -32,7 +32,7 @@ def search(
 
     check_output(output, source)
     rows = None if source.is_dir() else read_rows(source, reading)
-    index = Index(load_pipeline(model))
+    index = Index(load_bulk_pipeline(model))
     if not get_vectorizer(index.nlp).encode(query).any():
         raise TextsimError(f"The table knows no word of the query {query!r}. Try another --model.")
     if rows is None:

@@ -54,11 +54,11 @@ def choose_scoring_pipeline(nlp: Language) -> Language:
             f"The pipeline has no scorer, and none is embedded for '{nlp.lang}'. Train one with "
             "`textsim train pairs FILE --model PIPELINE -o DIR`."
         )
-    return _load_embedded_pipeline()
+    return load_embedded_pipeline()
 
 
 @cache
-def _load_embedded_pipeline() -> Language:
+def load_embedded_pipeline() -> Language:
     # The bulk calls make no Docs, so they need none of the tokenizer's rules.
     nlp = get_lang_class("en")(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
     nlp.add_pipe("sif_vectorizer")

@@ -16,7 +16,7 @@ from ..layers.standardize import standardize
 def build_alignment_scorer(
     width: int = 64,
     word_width: int = 8,
-    max_words: int = 1500,
+    max_words: int = 200,
     features: FeatureFunction | None = None,
 ) -> Model[Pairs, Floats2d]:
     """Aligns the two texts, encodes each edit between them, and judges the edits together."""
