@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from .errors import TextsimError
@@ -21,14 +22,23 @@ def replacing_file(path: Path) -> Iterator[Path]:
 def replacing_folder(path: Path, marker: str) -> Iterator[Path]:
     """Yield an empty temporary folder, which replaces `path` if the block succeeds.
 
-    `marker` names a file that every output of this kind holds; see `check_folder`.
+    `marker` names a file that only our outputs of this kind hold; see `check_folder`. Whatever
+    else the earlier folder held is carried over.
     """
     check_folder(path, marker)
     with _staged(path) as (draft, target):
         draft.mkdir()
         yield draft
         check_folder(path, marker)  # the block may have run for hours
+        if target.exists():
+            shutil.copytree(
+                target, draft, True, partial(_list_taken, target, draft), dirs_exist_ok=True
+            )
         _move(draft, target)
+
+
+def _list_taken(target: Path, draft: Path, folder: str, names: list[str]) -> list[str]:
+    return [name for name in names if (draft / Path(folder, name).relative_to(target)).is_file()]
 
 
 def check_folder(path: Path, marker: str) -> None:

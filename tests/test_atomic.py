@@ -36,11 +36,11 @@ def test_an_interrupted_file_leaves_the_earlier_one(tmp_path):
     assert path.read_text() == "earlier"
 
 
-def test_an_earlier_folder_is_replaced_whole(tmp_path):
+def test_an_earlier_folder_is_replaced_and_the_users_files_stay(tmp_path):
     save(tmp_path / "out", "1")
-    (tmp_path / "out" / "stale").touch()
+    (tmp_path / "out" / "notes").touch()
     save(tmp_path / "out", "2")
-    assert sorted(path.name for path in tmp_path.rglob("*")) == ["meta.json", "out"]
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["meta.json", "notes", "out"]
     assert (tmp_path / "out" / "meta.json").read_text() == "2"
 
 

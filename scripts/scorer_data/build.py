@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import srsly
 import typer
-from lookalikes import LOOKALIKES, SYMBOLS, UNITS, make_code, make_unknown_word
+from lookalikes import CONTENT_WORDS, LOOKALIKES, SYMBOLS, UNITS, make_code, make_unknown_word
 from rewordings import CLOSINGS, OPENINGS, REWORDINGS, add_courtesies, change_style
 from scipy.cluster.hierarchy import DisjointSet
+from words import TABLE
 
 from spacy_textsim.io.reading import read_rows
 
@@ -30,6 +31,7 @@ OPEN_PAIRS = {
 }
 # The label of texts that agree but for a minor detail.
 NEARLY_SAME = 0.45
+LOOKALIKE_LABEL = 0.04
 REPEATS = {"written": 2, "paws": 3}
 SPOILED = ("written", "tatoeba_paraphrases", "sugarcrepe_pp")
 
@@ -142,6 +144,25 @@ def embed_in_ticket(pair: Pair, texts: list[str], true_pairs: list[Pair]) -> Pai
     return first, second, label, source
 
 
+def fill_forms(texts: list[str], count: int) -> Iterator[Pair]:
+    """Two answers that trade their headings, and two that move together with them."""
+    for _ in range(count):
+        one, other = map(end_sentence, rng.sample(texts, 2))
+        first, second = (word.capitalize() for word in rng.sample(CONTENT_WORDS, 2))
+        layout = rng.choice(
+            ["{}:\n{}\n{}:\n{}", "{}: {} {}: {}", "{1} {0}. {3} {2}.", "{1}\n{0} {2}\n{3}"]
+        )
+        text = layout.format(first, one, second, other)
+        yield text, reword(layout.format(first, other, second, one), rng.random() < 0.2), 0, one
+        if layout.startswith("{}") and rng.random() < 0.5:
+            yield text, layout.format(second, other, first, one), 1, one
+
+
+def list_wordless(count: int) -> list[Pair]:
+    marks = ["".join(rng.choices("!?.-", k=rng.randint(1, 4))) for _ in range(2 * count)]
+    return [(one, other, 0, one) for one, other in zip(marks[::2], marks[1::2], strict=True)]
+
+
 def vary(pair: Pair) -> Pair:
     one, other, label, source = pair
     if rng.random() < 0.25:
@@ -173,8 +194,17 @@ def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]
     sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 4))
     natural = [pair for name in SPOILED for pair in sets[name] if pair[2] >= 0.9]
     sets["spoiled"] = list(spoil(natural))
+    sets["forms"] = list(fill_forms(texts, 2500))
+    sets["wordless"] = list_wordless(400)
     sets["unrelated"] = [(*rng.sample(texts, 2), 0, text) for text in texts[::40]]
     return sets, texts
+
+
+def grade_by_closeness(pairs: list[Pair]) -> list[float]:
+    """Look-alikes get a little more than unrelated texts, so that low scores still rank pairs."""
+    texts1, texts2, labels, _ = zip(*pairs, strict=True)
+    cosines = np.einsum("ij,ij->i", TABLE.encode(texts1), TABLE.encode(texts2)).clip(0, 1)
+    return np.maximum(labels, LOOKALIKE_LABEL * cosines**2).round(3).tolist()
 
 
 def is_held_out(pair: Pair) -> bool:
@@ -198,9 +228,10 @@ def main(
     ]
     rng.shuffle(train)
     for split, pairs in (("train", train), ("dev", dev)):
+        labels = grade_by_closeness([pair for _, pair in pairs])
         rows = (
-            {"text1": one, "text2": other, "label": round(label, 3), "source": name}
-            for name, (one, other, label, _) in pairs
+            {"text1": one, "text2": other, "label": label, "source": name}
+            for (name, (one, other, *_)), label in zip(pairs, labels, strict=True)
         )
         srsly.write_jsonl(output / f"{split}.jsonl", rows)
 

@@ -27,7 +27,7 @@ CONTENT_WORDS = sorted(
 QUESTION_WORDS = ["when", "where", "why", "how", "who"]
 UNITS = [entry.split()[0] for entry in LEXICON.units + LEXICON.currencies]
 
-SYMBOLS = "<>=+"
+SYMBOLS = ["<", ">", "=", "+", "!=", ":)", ":(", "***"]
 
 # The first code point, how many follow, and the longest word: Cyrillic, Greek, Chinese, emoji.
 _UNKNOWN_SCRIPTS = [(0x430, 32, 9), (0x3B1, 17, 9), (0x4E00, 3000, 5), (0x1F600, 64, 1)]
@@ -70,8 +70,8 @@ def change_unknown_word(text: str, rng: random.Random) -> str | None:
 
 
 def change_symbol(text: str, rng: random.Random) -> str | None:
-    symbol = re.search(f"(?<= )[{SYMBOLS}](?= )", text)
-    return symbol and replace_match(symbol, rng.choice(SYMBOLS.replace(symbol[0], "")))
+    symbol = re.search(f"(?<= )(?:{'|'.join(map(re.escape, SYMBOLS))})(?= )", text)
+    return symbol and replace_match(symbol, rng.choice(SYMBOLS))
 
 
 def change_number(text: str, rng: random.Random) -> str | None:
@@ -80,7 +80,7 @@ def change_number(text: str, rng: random.Random) -> str | None:
         return None
     digit = rng.choice(digits)
     other = rng.choice([value for value in "123456789" if value != digit[0]])
-    return replace_match(digit, rng.choice([other, other, other + digit[0]]))
+    return replace_match(digit, rng.choice([other] * 4 + [other + digit[0]] * 2 + [f"-{digit[0]}"]))
 
 
 def change_code_letter(text: str, rng: random.Random) -> str | None:

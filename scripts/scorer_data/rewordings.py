@@ -6,13 +6,14 @@ from pathlib import Path
 from string import ascii_lowercase
 
 import srsly
-from words import SYNONYMS, VOCABULARY, WORD, swap_listed_word
+from words import CLASSES, SYNONYMS, VOCABULARY, WORD, swap_listed_word
 
 _COURTESIES = srsly.read_json(Path(__file__).parents[2] / "assets" / "courtesies.json")
 OPENINGS, CLOSINGS = _COURTESIES["openings"], _COURTESIES["closings"]
 REQUESTS, ASKING = _COURTESIES["requests"], _COURTESIES["asking"]
 FILLERS = ["just", "really", "actually", "simply", "basically", "please", "currently"]
 
+_TAILS = {"in", "on", "up", "out", "off", *(word for word in CLASSES if len(word) > 3)}
 _REQUEST = re.compile(f"(?:{'|'.join(sorted(REQUESTS, key=len, reverse=True))}) ", re.IGNORECASE)
 _LAST_PHRASE = re.compile(
     r"(.{12,}?) ((?:in|on|at|after|before|during|since|because|when|if|until|while) "
@@ -71,6 +72,14 @@ def swap_conjuncts(text: str, rng: random.Random) -> str | None:
     return re.sub(pattern, lambda match: " ".join(reversed(match[0].split())), text, count=1)
 
 
+def split_compound(text: str, rng: random.Random) -> str | None:
+    for word in WORD.finditer(text):
+        for at in range(word.start() + 3, word.end() - 1):
+            if word[0][: at - word.start()].lower() in SYNONYMS and text[at : word.end()] in _TAILS:
+                return text[:at] + rng.choice(" -") + text[at:]
+    return re.sub(r"(?<=[a-z]{3})-(?=[a-z]{2})", "", text, count=1)
+
+
 def drop_article(text: str, rng: random.Random) -> str | None:
     return re.sub(r"\b(?:[Tt]he|an?) ", "", text, count=rng.randint(1, 3))
 
@@ -104,6 +113,7 @@ REWORDINGS = {
     use_synonym: 2,
     reorder_clauses: 4,
     swap_conjuncts: 3,
+    split_compound: 2,
     drop_article: 1,
     add_filler: 0.5,
     change_politeness: 1.5,

@@ -14,6 +14,9 @@ from .pipelines import open_pipeline
 def convert(
     file: File,
     output: Annotated[Path, Option("-o", "--output", help="The .spacy file to write.")],
+    scale_from: Annotated[
+        Path | None, Option(help="The training file, whose scale of labels a dev file shares.")
+    ] = None,
     lang: Lang = None,
     model: Model = None,
     columns: Columns = None,
@@ -27,7 +30,10 @@ def convert(
     from .labelled import read_labelled_pairs
 
     check_destination(output, file)
-    pairs, _ = read_labelled_pairs(file, reading, columns, label_column)
+    scale = (
+        read_labelled_pairs(scale_from, reading, columns, label_column)[1] if scale_from else None
+    )
+    pairs, _ = read_labelled_pairs(file, reading, columns, label_column, scale)
     docs = DocBin(attrs=[], docs=pairs.make_docs(open_pipeline(model, lang)))
     with replacing_file(output) as draft:
         docs.to_disk(draft)

@@ -6,9 +6,9 @@ from .pipelines import check_output_folder, load_bulk_pipeline
 def export(output: OutputFolder, model: Model = None) -> None:
     """Write the table as a model2vec folder."""
     from ..components.pipelines import get_vectorizer
-    from ..tables.model2vec import MODULES_FILE, write_model2vec
+    from ..tables.model2vec import ORIGIN_FILE, write_model2vec
 
-    check_output_folder(output, MODULES_FILE, model)
+    check_output_folder(output, ORIGIN_FILE, model)
     table = get_vectorizer(load_bulk_pipeline(model)).table
-    with replacing_folder(output, MODULES_FILE) as draft:
+    with replacing_folder(output, ORIGIN_FILE) as draft:
         write_model2vec(table, draft)

@@ -1,3 +1,4 @@
+import logging
 from pathlib import Path
 
 from ..errors import TextsimError
@@ -6,6 +7,8 @@ from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..training.labelled_pairs import LabelledPairs
 from ..training.pair_labels import LabelScale, parse_labels
+
+logger = logging.getLogger(__name__)
 
 
 def read_labelled_pairs(
@@ -20,7 +23,10 @@ def read_labelled_pairs(
     pairs, labels = rows.text_pairs(columns), rows.values(label_column)
     try:
         values = parse_labels(labels)
-        scale = scale or LabelScale.infer(values)
+        if scale is None:
+            scale = LabelScale.infer(values)
+            if scale != LabelScale(0, 1, three_way=False):
+                logger.info(f"{name_of(path)}: read the labels {scale}.")
         return LabelledPairs(pairs, scale.to_targets(values)), scale
     except TextsimError as error:
         raise TextsimError(f"{name_of(path)}: {error}") from error

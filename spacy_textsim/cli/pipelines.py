@@ -9,7 +9,7 @@ from ..errors import TextsimError
 if TYPE_CHECKING:
     from spacy.language import Language
 
-PIPELINE_MARKER = "meta.json"
+PIPELINE_MARKER = "sif_vectorizer/table.safetensors"
 
 
 def open_pipeline(model: str | None, lang: str | None = None) -> "Language":
@@ -17,9 +17,9 @@ def open_pipeline(model: str | None, lang: str | None = None) -> "Language":
 
     try:
         nlp = spacy.load(model) if model else spacy.blank(lang or "en")
-    except (OSError, ImportError) as error:
+    except (OSError, ImportError, ValueError) as error:
         what = f"the pipeline '{model}'" if model else f"the language '{lang}'"
-        raise TextsimError(f"Cannot load {what}: {str(error).splitlines()[0]}") from error
+        raise TextsimError(f"Cannot load {what}: {str(error).strip().splitlines()[0]}") from error
     if lang not in (None, nlp.lang):
         raise TextsimError(f"--lang is '{lang}', but --model is a pipeline for '{nlp.lang}'.")
     return nlp

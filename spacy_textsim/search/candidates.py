@@ -1,13 +1,15 @@
 """The pairs of rows that are worth verifying: each row with its nearest neighbours."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..progress import track
 from ..tables.table import Table
 from .exact import NO_ROW, Neighbours, search_exactly
+from .repeats import find_runs
+from .wording import hash_numbers
 
 NEIGHBOURS = 4
 # Exact search is chosen while it makes at most this many comparisons for each text.
@@ -42,6 +44,16 @@ class CandidateSearch:
         rows = np.flatnonzero(self.is_query | self.is_target)
         blocks = track(list(_cut_blocks(rows, self.groups[rows])), "Finding candidates")
         return np.concatenate([np.empty((0, 2), np.int64), *map(self._search_block, blocks)])
+
+    def find_crowded_out(self, pairs: np.ndarray) -> np.ndarray:
+        """A template's rows fill one another's places, so they look again among equal numbers."""
+        is_crowded = np.bincount(pairs[:, 0], minlength=len(self.texts)) >= NEIGHBOURS
+        if not is_crowded.any():
+            return pairs[:0]
+        keys = hash_numbers(self.texts)
+        groups, is_query = find_runs(keys, self.groups).firsts, is_crowded & (keys != 0)
+        is_target = self.is_target & np.isin(groups, groups[is_query])
+        return replace(self, groups=groups, is_query=is_query, is_target=is_target).find_pairs()
 
     def _search_block(self, rows: np.ndarray) -> np.ndarray:
         # Mere targets first and mere queries last, so that both are slices of one array.

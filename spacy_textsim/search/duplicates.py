@@ -145,10 +145,13 @@ def _try_candidates(
         get_vectorizer(nlp).table,
         verifier.texts,
         groups,
-        floors if verifier.has_scorer else np.minimum(floors, np.float32(verdicts.threshold)),
+        floors
+        if verifier.has_scorer
+        else np.minimum(floors, np.float32(verdicts.threshold - 1e-5)),
         is_query & is_open,
         is_target & is_open & is_findable,
     )
-    verdicts.add(search.find_pairs())
+    pairs = search.find_pairs()
+    verdicts.add(np.concatenate([pairs, search.find_crowded_out(pairs)]))
     if reference_count is None:
         verdicts.follow_chains()

@@ -84,6 +84,17 @@ def search_exactly(
     return found
 
 
+def sort_all(
+    queries: np.ndarray, vectors: np.ndarray, k: int, is_removed: np.ndarray
+) -> Neighbours:
+    found = Neighbours.make_empty(len(queries), k, None)
+    for query, rows, scores in zip(queries, *found, strict=True):
+        products = np.where(is_removed, -np.inf, vectors @ query)
+        rows[:] = np.argsort(-products, kind="stable")[:k]
+        scores[:] = products[rows]
+    return found
+
+
 def share_queries(search_batch: Callable[[slice], None], count: int, size: int) -> None:
     """Batches run on our threads, which keep the cores busy between the matrix products too."""
     batches = [slice(start, start + size) for start in range(0, count, size)]

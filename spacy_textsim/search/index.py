@@ -10,7 +10,7 @@ from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vect
 from ..components.texts import Text, get_strings
 from ..errors import TextsimError
 from .entries import Entries, Id
-from .exact import NO_ROW, Neighbours, search_exactly
+from .exact import NO_ROW, Neighbours, search_exactly, sort_all
 from .index_file import SavedIndex, read_index, write_index
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 MIN_APPROXIMATE_ROWS = 50_000
 PROBES = 48
 MIN_RERANKED = 30
+# Hits are inserted in order as they are found. For more than this, sorting all rows is quicker.
+MAX_INSERTED = 1000
 
 
 class Hit(NamedTuple):
@@ -123,6 +125,8 @@ class Index:
         vectors, is_removed, k = self._entries.vectors, self._entries.is_removed, min(k, len(self))
         if not k:
             return Neighbours.make_empty(len(queries), 0, None)
+        if k > MAX_INSERTED:
+            return sort_all(queries, vectors, k, is_removed)
         if exact or len(self) < MIN_APPROXIMATE_ROWS:
             return search_exactly(queries, vectors, k, row_groups=is_removed)
         shortlister = self._get_shortlister()

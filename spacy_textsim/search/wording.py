@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import kernel
+from ..features.alignment.phrases import is_digit
 from ..tables.hashing import MISSING, SEED, build_map, extend_hash, get_value, hash_strings
-from ..tables.splitter import measure_lengths
+from ..tables.splitter import join_codes, measure_lengths
 from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 
@@ -60,3 +61,22 @@ def _hash_words(
                 known = extend_hash(known, hashes[word])
                 known_counts[text] += 1
         all_hashes[text], known_hashes[text], unknown_hashes[text] = every, known, unknown
+
+
+def hash_numbers(texts: Sequence[str]) -> np.ndarray:
+    """For each text, a hash of its runs of digits in any order, or 0 if it has none."""
+    out = np.zeros(len(texts), np.uint64)
+    batches = cut_batches(measure_lengths(texts))
+    map_in_threads(lambda batch: _hash_numbers(*join_codes(texts[batch]), out[batch]), batches)
+    return out
+
+
+@kernel
+def _hash_numbers(codes: np.ndarray, bounds: np.ndarray, out: np.ndarray) -> None:
+    for text in range(len(out)):
+        state = SEED
+        for position in range(bounds[text], bounds[text + 1]):
+            if is_digit(codes[position]):
+                state = extend_hash(state, codes[position])
+                if position + 1 == bounds[text + 1] or not is_digit(codes[position + 1]):
+                    out[text], state = out[text] + extend_hash(state, 0), SEED

@@ -12,7 +12,7 @@ from .table import Table
 
 TOKENIZER_FILE = "tokenizer.json"
 TENSOR_FILE = "model.safetensors"
-MODULES_FILE = "modules.json"
+ORIGIN_FILE = "spacy_textsim.json"
 
 
 def read_model2vec(folder: Path) -> Table:
@@ -75,4 +75,5 @@ def write_model2vec(table: Table, folder: Path) -> None:
     (folder / TENSOR_FILE).write_bytes(safetensors.numpy.save(tensors))
     (folder / TOKENIZER_FILE).write_text(table.splitter.tokenizer_json, "utf-8")
     (folder / "config.json").write_text(json.dumps(config, indent=2), "utf-8")
-    (folder / MODULES_FILE).write_text(json.dumps(modules, indent=2), "utf-8")
+    (folder / ORIGIN_FILE).write_text(json.dumps({"table": table.fingerprint}), "utf-8")
+    (folder / "modules.json").write_text(json.dumps(modules, indent=2), "utf-8")

@@ -16,6 +16,8 @@ _WORDS = {
 _CLASSES = (-1, 0, 1)
 # With fewer labels than this outside the classes, they are slips and not a graded scale.
 _MIN_GRADED_SHARE = 0.25
+# With fewer than this, -1 more likely marks unlabelled rows than a third class.
+_MIN_NEGATIVE_SHARE = 0.15
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,17 @@ class LabelScale:
                 "that are classes (0 and 1, or -1, 0 and 1). Use one kind."
             )
         three_way = set(values) == set(_CLASSES)
+        if three_way and np.mean(values == -1) < _MIN_NEGATIVE_SHARE:
+            raise TextsimError(
+                f"row {np.argmax(values == -1) + 1}: the label -1 is rare among labels 0 and 1. "
+                "With it, 0 would mean a loose paraphrase. Relabel or remove such rows."
+            )
         return cls(math.floor(values.min()), math.ceil(values.max()), three_way)
+
+    def __str__(self) -> str:
+        if self.three_way:
+            return "-1 as no paraphrase, 0 as a loose one and 1 as a strict one"
+        return f"{self.low:g} as no paraphrase and {self.high:g} as a sure one"
 
     def to_targets(self, values: np.ndarray) -> np.ndarray:
         """A column for "paraphrase" and, if three-way, one for "strict paraphrase"."""

@@ -15,6 +15,7 @@ from thinc.api import Config
 from ..components.pipelines import ensure_vectorizer
 from ..errors import TextsimError
 from ..features.pairs import DEFAULT_LABEL
+from .configs import naming_config_errors, read_config
 from .labelled_pairs import LabelledPairs
 
 
@@ -22,7 +23,7 @@ def load_pair_config(path: Path | None) -> Config:
     if path is None:
         text = (files("spacy_textsim") / "data" / "paraphrase_fast.cfg").read_text("utf-8")
         return Config().from_str(text, interpolate=False)
-    return spacy.util.load_config(path)
+    return read_config(path)
 
 
 def train_pairs(
@@ -36,11 +37,14 @@ def train_pairs(
         if base is not None:
             _source_components(config, scorer, base, folder / "base")
         key = config["components"][scorer].get("key", DEFAULT_LABEL)
-        blank = spacy.blank(config["nlp"]["lang"])
+        with naming_config_errors("The language"):
+            blank = spacy.blank(config["nlp"]["lang"])
         for split, pairs in (("train", training), ("dev", dev)):
             config["paths"][split] = str(folder / f"{split}.spacy")
             DocBin(attrs=[], docs=pairs.make_docs(blank, key)).to_disk(config["paths"][split])
-        train(init_nlp(config), folder, stdout=sys.stderr)
+        with naming_config_errors("The config"):
+            untrained = init_nlp(config)
+        train(untrained, folder, stdout=sys.stderr)
         nlp = spacy.load(folder / DIR_MODEL_BEST)
     nlp.config["paths"].update(train=None, dev=None)
     nlp.config["initialize"].update(vectors=None, before_init=None)

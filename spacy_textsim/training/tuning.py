@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import vstack
 from spacy.language import Language
-from spacy.util import load_config
 
 from ..components.pair_scores import measure_pairs
 from ..components.pipelines import get_vectorizer, replace_table
@@ -16,6 +15,7 @@ from ..errors import TextsimError
 from ..progress import track
 from ..tables.sif import count_pieces
 from ..tables.table import Table
+from .configs import read_config
 from .labelled_pairs import LabelledPairs
 from .losses import correlate_pairs
 from .row_learner import Rates, RowLearner
@@ -34,11 +34,17 @@ class TuningSettings:
     mixing_rate: float = 0.05
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            kinds = (int, float) if name.endswith("rate") else (int,)
+            if type(value) not in kinds or value < (2 if name == "batch_size" else 0):
+                raise TextsimError(f"[tuning] {name} cannot be {value!r}.")
+
 
 def load_tuning_settings(path: Path | None) -> TuningSettings:
     if path is None:
         return TuningSettings()
-    section = load_config(path, interpolate=True).get("tuning")
+    section = read_config(path, interpolate=True).get("tuning")
     names = [field.name for field in fields(TuningSettings)]
     if section is None or set(section) - set(names):
         raise TextsimError(f"{path}: expected a [tuning] section with any of {', '.join(names)}.")

@@ -113,6 +113,7 @@ def test_training_the_table_drops_the_scorer_and_says_so(textsim, tickets, caplo
         ("index rows.csv --id-column customer -o index", "row 2: the id 'a' is row 1's too"),
         ("search rows.csv Привет", "knows no word"),
         ("search . tea", "not an index"),
+        ("train pairs rows.csv --config missing.cfg -o model", "missing.cfg"),
         ("embed rows.csv -o out.csv", ".npy"),
         ("train pairs rows.csv --column id --column text -o model", "named 'label'"),
     ],

@@ -51,6 +51,21 @@ def test_shared_boilerplate_hides_no_difference(nlp, tickets):
     assert (scores > 0.5).tolist() == [True] * len(SAME) + [False] * len(DIFFERENT)
 
 
+@pytest.mark.parametrize(
+    "layout",
+    ["Expected:\n{}\nActual:\n{}", "{}\n-----Original Message-----\n{}", "{} No. {} Yes."],
+)
+def test_sentences_that_trade_roles_differ(nlp, layout):
+    sentences = ["The file is saved to disk.", "The app shows an error message."]
+    pair = layout.format(*sentences), layout.format(*reversed(sentences))
+    assert textsim.compare(nlp, [pair])[0] < 0.5
+
+
+def test_a_compound_is_its_parts_unless_it_negates(nlp):
+    assert not textsim.explain(nlp, "I cannot log in", "I cannot login").differences
+    assert textsim.explain(nlp, "It is in valid state", "It is invalid state").differences
+
+
 def test_texts_of_ten_thousand_words_are_compared(nlp, tickets):
     words = (" ".join(tickets) * 6).split()[:10_000]
     changed = [*words[:5000], "not", "4471", *words[5000:]]
@@ -63,6 +78,7 @@ def test_words_that_the_table_lacks_still_differ(nlp):
     pairs = [
         ("Заказ пришёл", "Заказ потерян"),
         ("👍", "👎"),
+        ("!!!", "???"),
         ("Send it to 北京", "Send it to 上海"),
     ]
     assert textsim.compare(nlp, pairs).max() < 0.5

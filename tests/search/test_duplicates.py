@@ -121,7 +121,14 @@ def test_a_template_costs_a_few_pairs_a_row(nlp):
     texts = [f"Order {number} is late" for number in range(3000)]
     found = find_duplicates(nlp, [*texts, "ORDER 1234 IS LATE!"])
     assert found.groups == [[1234, 3000]]
-    assert len(found.rejected) <= (candidates.NEIGHBOURS + 1) * len(texts)
+    assert len(found.rejected) <= 2 * candidates.NEIGHBOURS * len(texts)
+
+
+def test_a_templates_rows_do_not_crowd_out_their_duplicates(nlp):
+    layouts = ("My order {} has not arrived yet", "My order {} hasn't arrived yet, thanks")
+    texts = [layout.format(number) for layout in layouts for number in range(58_000, 58_500)]
+    found = find_duplicates(nlp, texts, threshold=0.5)
+    assert found.groups == [[row, row + 500] for row in range(500)]
 
 
 def test_a_vectorizer_alone_borrows_the_embedded_scorer():

@@ -66,6 +66,7 @@ def test_a_base_pipeline_keeps_its_components(pairs):
         ([-1, 0, 1], [[0, 0], [1, 0], [1, 1]]),
         (["0", "2,5", 5.0], [[0], [0.5], [1]]),
         ([1, 1], None),
+        ([0, 1] * 5 + [-1], None),
         ([0, 1, None], None),
         ([0, 1, 0, 1, 4.5], None),
     ],

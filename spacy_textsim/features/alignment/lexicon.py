@@ -15,6 +15,7 @@ class Lexicon:
     numbers: dict[str, int] = field(default_factory=dict)
     multipliers: dict[str, int] = field(default_factory=dict)
     money_multipliers: dict[str, int] = field(default_factory=dict)  # "m" is else a metre
+    ordinals: str = ""  # those of the numbers that are ordinal
     ordinal_endings: str = ""
     glue: str = ""  # words inside a number or a date
     months: list[str] = field(default_factory=list)

@@ -16,7 +16,7 @@ from .relations import (
     get_spelling,
     relate,
 )
-from .rewriting import WORD
+from .rewriting import NEGATION, WORD
 from .trimming import trim
 
 UNLINKED = -1
@@ -109,7 +109,7 @@ def _link_equal_runs(one: Side, other: Side) -> None:
 
 @helper
 def _link_compounds(parts: Side, wholes: Side, letters: np.ndarray) -> None:
-    """Link "log in" to "login"."""
+    """Link "log in" to "login", but not "in valid" to "invalid"."""
     for at in range(len(parts.terms) - 1):
         if parts.partners[at] != UNLINKED or parts.partners[at + 1] != UNLINKED:
             continue
@@ -117,11 +117,13 @@ def _link_compounds(parts: Side, wholes: Side, letters: np.ndarray) -> None:
             get_spelling(parts.terms[at], letters),
             get_spelling(parts.terms[at + 1], letters),
         )
-        if is_digit(head[-1]) and is_digit(tail[0]):
+        if parts.terms[at]["kind"] == NEGATION or (is_digit(head[-1]) and is_digit(tail[0])):
             continue
         for to in range(*get_reach(at, len(parts.terms), len(wholes.terms))):
             length = wholes.terms[to]["stop_letter"] - wholes.terms[to]["first_letter"]
             if wholes.partners[to] != UNLINKED or length != len(head) + len(tail):
+                continue
+            if wholes.terms[to]["negated_stem"] == parts.terms[at + 1]["stem"]:
                 continue
             whole = get_spelling(wholes.terms[to], letters)
             if (

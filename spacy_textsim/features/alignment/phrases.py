@@ -16,6 +16,16 @@ def is_digit(code: int) -> bool:
     return ord("0") <= code <= ord("9")
 
 
+@helper
+def _may_be_special(code: int, before: int, after: int) -> bool:
+    """Whether a character, with this many others on each side in its chunk, needs the grammar."""
+    if after and code in (ord("'"), ord("."), ord("@"), ord(":"), ord(";"), ord("*")):
+        return True
+    if before and code in (ord("#"), ord("+"), ord("=")):
+        return True
+    return is_digit(code) or (code == ord("-") and 0 < before <= 2)
+
+
 @kernel
 def find_phrases(
     letters: np.ndarray,
@@ -42,10 +52,7 @@ def find_phrases(
                 role = word_role if 0 <= word_role < role else role
                 word += 1
             for position in range(start, end):
-                code = letters[position]
-                is_inner_mark = position + 1 < end and code in (ord("'"), ord("."), ord("@"))
-                is_suffix = position > start and code in (ord("#"), ord("+"))
-                if is_digit(code) or is_inner_mark or is_suffix:
+                if _may_be_special(letters[position], position - start, end - position - 1):
                     role = STARTS
             if is_open and role <= CONTINUES:
                 phrases[count - 1, 1], is_bridged = end, False

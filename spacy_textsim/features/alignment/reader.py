@@ -58,7 +58,7 @@ class TermReader:
         starters = [*lexicon.numbers, *lexicon.multipliers, *lexicon.replacements]
         self._roles = _map_words(
             {
-                JOINS: lexicon.glue.split(),
+                JOINS: [*lexicon.glue.split(), *"*/-"],
                 CONTINUES: [*index_spellings(lexicon.units), "am", "pm"],
                 STARTS: [*starters, *index_spellings(lexicon.months + lexicon.currencies)],
             }

@@ -1,13 +1,13 @@
 """Amounts, dates, times, identifiers and contractions, each in one canonical spelling."""
 
 import re
-from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from .grammar import compile_grammar
 from .lexicon import Lexicon, index_spellings
+from .spelled_numbers import add_up
 
 WORD, NUMBER, DATE, UNIT, CODE, NEGATION = range(6)
 KIND_NAMES = ("word", "number", "date", "unit", "identifier", "negation")
@@ -77,52 +77,41 @@ class Rewriter:
 
     def _read_amount(self, match: re.Match[str]) -> list[Term]:
         if match["spelled"]:
-            values = list(map(str, self._add_up(re.split(r"[\s-]", match["spelled"]))))
+            values = list(map(str, add_up(re.split(r"[\s-]", match["spelled"]), self.lexicon)))
         else:
             values = [self._spell_digits(match)]
-        if match["minus"]:
+        if match["ordinal"] or match["spelled_ordinal"]:
+            values[-1] += "th"
+        if match["minus"] or match["late_minus"]:
             values[0] = f"-{values[0]}"
         units = dict.fromkeys(self._units[name] for name in match.group("currency", "unit") if name)
         return [(value, NUMBER) for value in values] + [(unit, UNIT) for unit in units]
 
     def _spell_digits(self, match: re.Match[str]) -> str:
-        whole = match["whole"] or re.sub(r"\D", "", match["grouped"])
+        whole = match["whole"] or re.sub(r"\D", "", match["grouped"] or "0")
         fraction = match["fraction"] or ""
         factor = self.lexicon.multipliers.get(match["multiplier"])
         factor = factor or self.lexicon.money_multipliers.get(match["money_multiplier"])
         if factor:
             return f"{(Decimal(f'{whole}.{fraction}') * factor).normalize():f}"
-        # Version 3.10 is not version 3.1, so only quantities lose their last zeros.
-        if match["currency"] or match["unit"] or not fraction.strip("0"):
+        # Version 3.10 is not version 3.1, and 5.000 may be five thousand.
+        if len(fraction) != 3 and (match["currency"] or match["unit"] or not fraction.strip("0")):
             fraction = fraction.rstrip("0")
-        return f"{whole}.{fraction}" if fraction else whole
-
-    def _add_up(self, words: list[str]) -> Iterator[int]:
-        """The numbers that the words spell: "twenty one" is one number, "one two" is two."""
-        total, group, room = 0, 0, None
-        for word in words:
-            if word in self.lexicon.multipliers:
-                room = self.lexicon.multipliers[word]
-                group = (group or 1) * room
-                if room >= 1000:
-                    total, group = total + group, 0
-            elif word in self.lexicon.numbers:
-                value = self.lexicon.numbers[word]
-                if room is not None and not 0 < value < room:
-                    yield total + group
-                    total = group = 0
-                group += value
-                room = 100 if value >= 100 else 10 if value >= 20 else 0
-        yield total + group
+        is_list = not (match["currency"] or match["unit"]) and match["point"] == ","
+        point = "," if is_list and "," in self.lexicon.thousands_separators else "."
+        return f"{whole}{point}{fraction}" if fraction else whole
 
     def _read_initials(self, match: re.Match[str]) -> list[Term]:
         return [(match[0].replace(".", ""), WORD)]
 
     def _read_code(self, match: re.Match[str]) -> list[Term]:
-        return [(_LETTER_DIGIT_HYPHEN.sub("", match[0]), CODE)]
+        is_address = "@" in match[0] or "/" in match[0]
+        return [(match[0] if is_address else _LETTER_DIGIT_HYPHEN.sub("", match[0]), CODE)]
 
     def _read_marked_name(self, match: re.Match[str]) -> list[Term]:
         return [(match[0], CODE)]
+
+    _read_symbol = _read_marked_name
 
     def _read_replacement(self, match: re.Match[str]) -> list[Term]:
         words = self.lexicon.replacements[match[0]].split()

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...compiled import helper, kernel
 from ...tables.hashing import MISSING, SEED, extend_hash, get_value, hash_codes
-from .rewriting import WORD
+from .rewriting import CODE, WORD
 
 TERM = np.dtype(
     [
@@ -59,6 +59,17 @@ def _add_stems(term: np.void, letters: np.ndarray, affixes: tuple[np.ndarray, np
             term["negated_stem"] = _hash_stem(word[cut:], endings)
 
 
+@helper
+def _read_case(codes: np.ndarray, start: int, end: int) -> tuple[int, np.uint64]:
+    """How often a capital follows a small letter, and a hash of which letters are capitals."""
+    turns, cases = 0, SEED
+    for position in range(start, end):
+        if ord("A") <= codes[position] <= ord("Z"):
+            turns += position > start and ord("a") <= codes[position - 1] <= ord("z")
+            cases = extend_hash(cases, position - start)
+    return turns, cases
+
+
 @kernel
 def build_terms(
     codes: np.ndarray,
@@ -104,6 +115,11 @@ def build_terms(
             if kind >= SILENT:
                 pause = max(pause, SENTENCE if kind == FINAL else COMMA * (kind == PAUSING))
                 continue
+            if kind in (WORD, CODE):
+                turns, cases = _read_case(codes, start, end)
+                # Case is style, except where it turns as in a short link's "xYzAb".
+                if turns > (kind == WORD):
+                    key, kind = extend_hash(key, cases), CODE
             term["key"], term["kind"], term["pause"] = key, kind, pause
             term["start"], term["end"] = start - bounds[text], end - bounds[text]
             term["first_letter"], term["stop_letter"] = first_letter, stop_letter

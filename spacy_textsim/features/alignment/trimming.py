@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...compiled import allocating_helper, helper
-from ...tables.hashing import SEED, extend_hash, get_value, make_map, set_value
+from ...tables.hashing import MISSING, SEED, extend_hash, get_value, make_map, set_value
 from .terms import SENTENCE
 
 # A shorter sentence may be a label in a form, whose place matters.
-MIN_MOVABLE_SENTENCE = 5
+MIN_DROPPED_SENTENCE = 5
 # How much of a shared start or end stays, when no sentence break comes sooner.
 CONTEXT_TERMS = 14
 
@@ -17,33 +17,47 @@ def starts_sentence(terms: np.ndarray, position: int) -> bool:
     return position == len(terms) or terms[position]["pause"] == SENTENCE
 
 
-@helper
-def _hash_sentence(terms: np.ndarray, start: int) -> tuple[np.uint64, int]:
-    state, stop = extend_hash(SEED, terms[start]["key"]), start + 1
-    while not starts_sentence(terms, stop):
-        state, stop = extend_hash(state, terms[stop]["key"]), stop + 1
-    return state, stop
+@allocating_helper
+def _hash_sentences(terms: np.ndarray) -> np.ndarray:
+    keys, count = np.empty(len(terms), np.uint64), 0
+    for position in range(len(terms)):
+        if not position or starts_sentence(terms, position):
+            keys[count], count = SEED, count + 1
+        keys[count - 1] = extend_hash(keys[count - 1], terms[position]["key"])
+    return keys[:count]
 
 
 @allocating_helper
-def _drop_shared_sentences(terms: np.ndarray, others: np.ndarray) -> np.ndarray:
-    counts = make_map(len(others) // MIN_MOVABLE_SENTENCE)
-    start = 0
-    while start < len(others):
-        key, stop = _hash_sentence(others, start)
-        if stop - start >= MIN_MOVABLE_SENTENCE:
-            set_value(counts, key, max(get_value(counts, key), 0) + 1)
-        start = stop
-    kept = np.empty_like(terms)
-    start = count = 0
-    while start < len(terms):
-        key, stop = _hash_sentence(terms, start)
-        if get_value(counts, key) > 0:
-            set_value(counts, key, get_value(counts, key) - 1)
-        else:
+def _match_sentences(keys: np.ndarray, other_keys: np.ndarray) -> np.ndarray:
+    """Each sentence's equal among the others, or MISSING. Repeats are matched in their order."""
+    next_free, repeats = make_map(len(other_keys)), np.empty(len(other_keys), np.int64)
+    for other in range(len(other_keys) - 1, -1, -1):
+        repeats[other] = get_value(next_free, other_keys[other])
+        set_value(next_free, other_keys[other], other)
+    matches = np.empty(len(keys), np.int64)
+    for sentence in range(len(keys)):
+        matches[sentence] = get_value(next_free, keys[sentence])
+        if matches[sentence] != MISSING:
+            set_value(next_free, keys[sentence], repeats[matches[sentence]])
+    return matches
+
+
+@allocating_helper
+def _drop_shared_sentences(terms: np.ndarray, matches: np.ndarray) -> np.ndarray:
+    """One that crosses another stays: it may have passed from "Expected:" to "Actual:"."""
+    lowest_later, lowest = np.empty(len(matches), np.int64), np.iinfo(np.int64).max
+    for sentence in range(len(matches) - 1, -1, -1):
+        lowest_later[sentence] = lowest
+        lowest = lowest if matches[sentence] == MISSING else min(lowest, matches[sentence])
+    kept, count, start, highest = np.empty_like(terms), 0, 0, MISSING
+    for sentence, match in enumerate(matches):
+        stop = start + 1
+        while not starts_sentence(terms, stop):
+            stop += 1
+        if stop - start < MIN_DROPPED_SENTENCE or not highest < match < lowest_later[sentence]:
             for position in range(start, stop):
                 kept[count], count = terms[position], count + 1
-        start = stop
+        start, highest = stop, max(highest, match)
     return kept[:count]
 
 
@@ -66,4 +80,8 @@ def _trim_ends(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarr
 @allocating_helper
 def trim(one: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     one, other = _trim_ends(one, other)
-    return _trim_ends(_drop_shared_sentences(one, other), _drop_shared_sentences(other, one))
+    keys, other_keys = _hash_sentences(one), _hash_sentences(other)
+    return _trim_ends(
+        _drop_shared_sentences(one, _match_sentences(keys, other_keys)),
+        _drop_shared_sentences(other, _match_sentences(other_keys, keys)),
+    )

@@ -18,7 +18,15 @@ def read_keys(table, text, lang="en"):
         ["5pm", "5 p.m.", "17:00", "5:00 PM"],
         ["20kg", "20 kilos", "twenty kilograms"],
         ["2.5 million", "2,500,000"],
-        ["twenty-one", "21", "21st"],
+        ["twenty-one", "21"],
+        ["twenty-first", "21st"],
+        ["two hundred and five thousand three hundred", "205,300"],
+        ["one thousand and two thousand", "1000 2000"],
+        ["one hundred two hundred", "100 200"],
+        ["a thirty second delay", "a 30 sec delay"],
+        [".5 mg", "0.50 mg"],
+        ["$-50", "-$50", "–50 dollars"],
+        ["6' long", "6 feet long"],
         ["QX-4471", "qx4471"],
         ["wasn't", "wasn’t", "was not", "wasnt"],
         ["U.S.A.", "USA"],
@@ -34,6 +42,22 @@ def test_spellings_of_one_thing_give_the_same_terms(table, spellings):
         ("version 3.10", "version 3.1"),
         ("-5 degrees", "5 degrees"),
         ("1.5", "15"),
+        (".5 mg", "5 mg"),
+        ("(-3%)", "(3%)"),
+        ("offset=-5", "offset=5"),
+        ("€5.000", "€5"),
+        ("rows 1,2", "rows 1.2"),
+        ("my 2nd order", "my 2 order"),
+        ("two of three", "two and three"),
+        ("20 lbs", "£20"),
+        ("x != 5", "x = 5"),
+        ("6 * 3", "6 / 3"),
+        ("type O-", "type O"),
+        ("6' long", '6" long'),
+        ("Great :)", "Great :("),
+        ("I rate it ***", "I rate it *****"),
+        ("bit.ly/3xYzAb", "bit.ly/3XyZaB"),
+        ("john-1@x.com", "john1@x.com"),
         ("007", "7"),
         ("03/05/2024", "05/03/2024"),
         ("one two", "three"),
@@ -44,6 +68,10 @@ def test_spellings_of_one_thing_give_the_same_terms(table, spellings):
 )
 def test_other_things_give_other_terms(table, one, other):
     assert read_keys(table, one) != read_keys(table, other)
+
+
+def test_a_long_run_of_number_words_stays_small(table):
+    assert len(read_keys(table, "hundred " * 2200)) == 2200
 
 
 def test_russian_amounts():
