@@ -19,7 +19,7 @@ from spacy_textsim.io.reading import read_rows
 # (text1, text2, label, the text whose side of the split the pair follows)
 Pair = tuple[str, str, float, str]
 
-GENERATED_PAIRS = 35_000
+GENERATED_PAIRS = 30_000
 # For each public set: how many pairs are taken, and what its labels mean here.
 OPEN_PAIRS = {
     "sugarcrepe_pp": (9000, {0: 0, 1: 1}),
@@ -191,7 +191,7 @@ def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]
     sets["written"] = list(read_written(written))
     sets["mined"] = list(read_mined(mined))
     own = sorted({pair[3] for pair in sets["written"]})
-    sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 4))
+    sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 6))
     natural = [pair for name in SPOILED for pair in sets[name] if pair[2] >= 0.9]
     sets["spoiled"] = list(spoil(natural))
     sets["forms"] = list(fill_forms(texts, 2500))

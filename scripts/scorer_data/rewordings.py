@@ -13,6 +13,22 @@ OPENINGS, CLOSINGS = _COURTESIES["openings"], _COURTESIES["closings"]
 REQUESTS, ASKING = _COURTESIES["requests"], _COURTESIES["asking"]
 FILLERS = ["just", "really", "actually", "simply", "basically", "please", "currently"]
 
+SMALL_CHANGES = [
+    (r"\b(?:my|an?) (?!few|lot|little)", "the "),
+    (r"^(?:The|My|A) (\w)", r"\1"),
+    (r"\b(said|says|think|know|so) that ", r"\1 "),
+    (r"\b(?:that|which) (?:is|are) ", ""),
+    (r"\bis (\w+ed)\b", r"gets \1"),
+    (r"\bwas (\w+ed)\b", r"got \1"),
+    (r"\bwas (\w+ed)\b", r"has been \1"),
+    (r"\b(?:has|have) (\w+ed)\b", r"\1"),
+    (r"\b([Hh]ow|[Ww]here) do I\b", r"\1 can I"),
+    (r"\b([Hh]ow) (?:do|can) (?:I|you)\b", r"\1 to"),
+    (r"\b([Cc])an (you|I)\b", r"\1ould \2"),
+    (r"^I (?:am|have) ", ""),
+    (r"\bthe (\w{4,}) of the (\w{4,})(?=[.,?]|$| is| was)", r"the \2's \1"),
+    (r"\bwhich\b", "that"),
+]
 _TAILS = {"in", "on", "up", "out", "off", *(word for word in CLASSES if len(word) > 3)}
 _REQUEST = re.compile(f"(?:{'|'.join(sorted(REQUESTS, key=len, reverse=True))}) ", re.IGNORECASE)
 _LAST_PHRASE = re.compile(
@@ -84,6 +100,14 @@ def drop_article(text: str, rng: random.Random) -> str | None:
     return re.sub(r"\b(?:[Tt]he|an?) ", "", text, count=rng.randint(1, 3))
 
 
+def change_small_word(text: str, rng: random.Random) -> str | None:
+    choices = [(match, new) for old, new in SMALL_CHANGES for match in re.finditer(old, text)]
+    if not choices:
+        return None
+    match, new = rng.choice(choices)
+    return text[: match.start()] + match.expand(new) + text[match.end() :]
+
+
 def add_filler(text: str, rng: random.Random) -> str | None:
     return re.sub(r"\b(I|we|you|is|are|am) ", rf"\1 {rng.choice(FILLERS)} ", text, count=1)
 
@@ -115,6 +139,7 @@ REWORDINGS = {
     swap_conjuncts: 3,
     split_compound: 2,
     drop_article: 1,
+    change_small_word: 3.5,
     add_filler: 0.5,
     change_politeness: 1.5,
     add_courtesies: 1.5,

@@ -77,6 +77,11 @@ def _list_trimmed(
 
 
 @helper
+def _is_shown_as_name(term: np.void) -> bool:
+    return is_name(term) and term["stop_letter"] - term["first_letter"] > 1
+
+
+@helper
 def _is_same_place(term: np.void, other: np.void) -> bool:
     return term["start"] == other["start"] and term["key"] == other["key"]
 
@@ -94,7 +99,9 @@ def _list_parts(batch: TermBatch, pair_count: int, out: np.ndarray) -> int:
             while at < len(one.terms):
                 term, last, to = one.terms[at], find_run_end(one, at), one.partners[at]
                 if to == UNLINKED or number == 0:
-                    kind = _NAME if term["kind"] == WORD and is_name(term) else term["kind"]
+                    kind = (
+                        _NAME if term["kind"] == WORD and _is_shown_as_name(term) else term["kind"]
+                    )
                     row = out[count]
                     row[2 + 2 * number], row[3 + 2 * number] = term["start"], one.terms[last]["end"]
                     if to != UNLINKED:
@@ -109,7 +116,7 @@ def _list_parts(batch: TermBatch, pair_count: int, out: np.ndarray) -> int:
                         elif relation & (OPPOSITE | NEGATED) and not relation & SYNONYM:
                             kind = _OPPOSITE
                         elif kind == WORD:
-                            kind = _NAME if is_name(partner) else partner["kind"]
+                            kind = _NAME if _is_shown_as_name(partner) else partner["kind"]
                     row[0], row[1], count = pair, kind, count + 1
                 at = last + 1
     return count
@@ -125,15 +132,33 @@ def _find_in_batch(reader: TermReader, texts1: Sequence[str], texts2: Sequence[s
     rows = np.full((len(batch.terms), 6), -1)
     results = [Parts([], []) for _ in texts1]
     for pair, kind, *offsets in rows[: _list_parts(batch, len(texts1), rows)].tolist():
-        part = _make_part(_NAMES[kind], texts1[pair], texts2[pair], offsets[:2], offsets[2:])
+        texts = texts1[pair], texts2[pair]
+        part = _make_part(_NAMES[kind], texts, offsets)
         listed = results[pair].agreements if kind == _SAME else results[pair].differences
-        if part not in listed[-1:]:  # The terms of one phrase, such as a date, share its offsets.
+        if listed and kind in (WORD, _NAME) and (joined := _join(listed[-1], part, texts)):
+            listed[-1] = joined
+        elif part not in listed[-1:]:  # The terms of one phrase, such as a date, share its offsets.
             listed.append(part)
     for parts in results:
         parts.differences.sort(key=lambda part: _GRAVITY.index(part.kind))
     return results
 
 
-def _make_part(kind: str, text1: str, text2: str, first: list[int], second: list[int]) -> Part:
+def _make_part(kind: str, texts: tuple[str, str], offsets: list[int]) -> Part:
+    first, second = offsets[:2], offsets[2:]
     spans = [(start, end) if start >= 0 else None for start, end in (first, second)]
-    return Part(kind, text1[slice(*first)], text2[slice(*second)], *spans)
+    return Part(kind, texts[0][slice(*first)], texts[1][slice(*second)], *spans)
+
+
+def _join(earlier: Part, later: Part, texts: tuple[str, str]) -> Part | None:
+    """The two as one phrase, if only space parts them in each text."""
+    offsets: list[int] = []
+    sides = (earlier.offsets1, later.offsets1), (earlier.offsets2, later.offsets2)
+    for text, (one, other) in zip(texts, sides, strict=True):
+        if one and other and text[one[1] : other[0]].isspace():
+            offsets += one[0], other[1]
+        elif one or other:
+            return None
+        else:
+            offsets += -1, -1
+    return _make_part(later.kind, texts, offsets) if earlier.kind == later.kind else None
