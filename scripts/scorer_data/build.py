@@ -1,6 +1,7 @@
 """Write the train and dev pairs of the embedded English scorer."""
 
 import random
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from itertools import combinations, product
@@ -20,6 +21,8 @@ from spacy_textsim.io.reading import read_rows
 Pair = tuple[str, str, float, str]
 
 GENERATED_PAIRS = 30_000
+GRAFTED_PAIRS = 12_000
+COURTESY = re.compile(r"(?i)\b(please|thanks?|hi|hello|hey|(can|could) you|like to|want to)\b")
 # For each public set: how many pairs are taken, and what its labels mean here.
 OPEN_PAIRS = {
     "sugarcrepe_pp": (9000, {0: 0, 1: 1}),
@@ -158,6 +161,21 @@ def fill_forms(texts: list[str], count: int) -> Iterator[Pair]:
             yield text, layout.format(second, other, first, one), 1, one
 
 
+def graft(texts: list[str]) -> Iterator[Pair]:
+    """Short texts that share only one end. Not every opening or closing is a mere courtesy."""
+    short = [text.rstrip(".?!").split() for text in texts if 3 <= len(text.split()) <= 9]
+    for words in rng.sample(short, GRAFTED_PAIRS):
+        cut, donor = rng.randint(2, min(3, len(words) - 1)), rng.choice(short)
+        length = rng.randint(0, 3)
+        if rng.random() < 0.6:
+            grafted = donor[:length] + words[cut:]
+        else:
+            grafted = words[:-cut] + donor[len(donor) - length :]
+        text, other = " ".join(words), " ".join(grafted)
+        if grafted != words and not COURTESY.search(f"{text} {other}"):
+            yield text, reword(other[0].upper() + other[1:], rng.random() < 0.3), 0, text
+
+
 def list_wordless(count: int) -> list[Pair]:
     marks = ["".join(rng.choices("!?.-", k=rng.randint(1, 4))) for _ in range(2 * count)]
     return [(one, other, 0, one) for one, other in zip(marks[::2], marks[1::2], strict=True)]
@@ -194,6 +212,7 @@ def gather(data: Path, mined: Path, written: Path) -> tuple[dict[str, list[Pair]
     sets["generated"] = list(generate(rng.sample(texts, GENERATED_PAIRS) + own * 6))
     natural = [pair for name in SPOILED for pair in sets[name] if pair[2] >= 0.9]
     sets["spoiled"] = list(spoil(natural))
+    sets["grafted"] = list(graft(texts))
     sets["forms"] = list(fill_forms(texts, 2500))
     sets["wordless"] = list_wordless(400)
     sets["unrelated"] = [(*rng.sample(texts, 2), 0, text) for text in texts[::40]]

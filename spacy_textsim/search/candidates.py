@@ -16,7 +16,7 @@ NEIGHBOURS = 4
 MAX_EXACT_COMPARISONS = 8000
 # Small groups are searched together, about this many rows at a time.
 BLOCK_ROWS = 1024
-PROBES = 12
+PROBES = 20
 
 _LOWEST_FLOOR = 0.7
 _SHORT_TEXT_WORDS = 12

@@ -2,7 +2,7 @@
 
 from ..errors import TextsimError
 
-DEFAULT_THRESHOLD = 0.9
+DEFAULT_THRESHOLD = 0.92
 INDEX_FILE = "index.safetensors"
 MAX_ROWS = 20_000_000
 
