@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import spacy
+import srsly
 
 from spacy_textsim.tables.model2vec import write_model2vec
 
@@ -19,11 +20,16 @@ def make_pipeline(*names: str) -> spacy.Language:
 
 
 def load_model2vec(table):
-    """With float32 rows and no truncation."""
+    """With no truncation, and with BERT's normaliser alone, which its fast path needs."""
     from model2vec import StaticModel
 
     with tempfile.TemporaryDirectory() as folder:
         write_model2vec(table, Path(folder))
+        path = Path(folder, "tokenizer.json")
+        tokenizer = srsly.read_json(path)
+        for step in tokenizer["normalizer"].get("normalizers", []):
+            if step["type"] == "BertNormalizer":
+                srsly.write_json(path, {**tokenizer, "normalizer": step})
         return StaticModel.from_pretrained(folder)
 
 

@@ -12,6 +12,7 @@ class BatchPipe(Pipe):
 
     file_name: str
     name: str
+    max_batch_size = 1000
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         raise NotImplementedError
@@ -27,7 +28,7 @@ class BatchPipe(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in util.minibatch(stream, size=batch_size):
+        for docs in util.minibatch(stream, size=min(batch_size, self.max_batch_size)):
             try:
                 self.annotate(docs)
             except Exception as error:

@@ -29,7 +29,7 @@ from .base import BatchPipe
 from .calibration import fit_platt_scaling, sigmoid
 from .pair_scores import score_examples
 from .sif_vectorizer import SifVectorizer
-from .texts import get_doc_strings, is_dummy_corpus
+from .texts import is_dummy_corpus
 
 MAX_SAMPLE_PAIRS = 20_000
 
@@ -304,5 +304,5 @@ class ParaphraseScorer(BatchPipe):
 
 
 def _find_pairs(docs: Sequence[Doc]) -> tuple[list[int], list[str], list[str]]:
-    found = {at: pair for at, pair in enumerate(map(split_pair, get_doc_strings(docs))) if pair}
+    found = {at: pair for at, pair in enumerate(split_pair(doc.text) for doc in docs) if pair}
     return list(found), [pair[0] for pair in found.values()], [pair[1] for pair in found.values()]

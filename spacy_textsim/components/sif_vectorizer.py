@@ -13,7 +13,7 @@ from ..tables.recipe import Recipe
 from ..tables.table import Table
 from .base import BatchPipe
 from .extensions import compute_similarity, get_user_data_key, register_vector_extensions
-from .texts import Text, get_doc_strings, get_string, get_strings, is_dummy_corpus
+from .texts import Text, get_string, get_strings, is_dummy_corpus
 from .vector_hooks import install_hooks
 
 
@@ -21,6 +21,8 @@ class SifVectorizer(BatchPipe):
     """Gives each text the weighted sum of its rows in one table, which other components share."""
 
     file_name = "table.safetensors"
+    # Docs that wait for a larger batch leave the cache and burden the garbage collector.
+    max_batch_size = 96
 
     def __init__(
         self,
@@ -74,8 +76,10 @@ class SifVectorizer(BatchPipe):
 
     def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
         """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
-        if type(texts) is not list and isinstance(texts, Text):
-            return self.table.encode([get_string(texts)])[0]
+        if type(texts) is str:
+            return self.table.encode([texts])[0]
+        if isinstance(texts, Text):
+            return self.encode(get_string(texts))
         return self.table.encode(get_strings(texts))
 
     def similarity(self, text1: Text, text2: Text) -> float:
@@ -84,7 +88,8 @@ class SifVectorizer(BatchPipe):
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         user_data_key = get_user_data_key(f"{self.key}_vector")
-        for doc, vector in zip(docs, self.table.encode(get_doc_strings(docs)), strict=True):
+        vectors = self.table.encode([doc.text for doc in docs])
+        for doc, vector in zip(docs, vectors, strict=True):
             # A view would keep the whole batch alive for as long as one Doc is kept.
             doc.user_data[user_data_key] = vector.copy()
             if self.override_vectors:

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
+from ..compiled import kernel
+
 # An entry is `kind << KIND_SHIFT | normalised code point`.
 UNSEEN, CONTEXTUAL, DROPPED, SPACE, ALONE, LETTER = range(6)
 KIND_SHIFT = 24
@@ -50,7 +52,7 @@ class CharacterMap:
         self._learn(range(128))
 
     def learn(self, codes: np.ndarray) -> None:
-        self._learn(np.unique(codes[self.entries[codes] == UNSEEN]).tolist())
+        self._learn(set(_list_unseen(codes, self.entries).tolist()))
 
     def _learn(self, codes: Iterable[int]) -> None:
         for code in codes:
@@ -71,6 +73,15 @@ class CharacterMap:
         if len(words) == 3 and all(len(word) == 1 for word in words):
             return ALONE, ord(words[1])
         return CONTEXTUAL, 0
+
+
+@kernel
+def _list_unseen(codes: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    unseen, count = np.empty_like(codes), 0
+    for code in codes:
+        if entries[code] == UNSEEN:
+            unseen[count], count = code, count + 1
+    return unseen[:count]
 
 
 def _may_combine(character: str) -> bool:

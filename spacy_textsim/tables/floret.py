@@ -21,7 +21,7 @@ class FloretTable(Table):
         self.weights[splitter.unknown_id] = 1
         self.hashing = hashing
 
-    def look_up(self, texts: Sequence[str]) -> Lookup:
+    def look_up(self, texts: Sequence[str], by_word: bool = True) -> Lookup:
         words = self.splitter.split(texts)
         forms = {}
         for text, (first, stop) in zip(texts, words.ranges, strict=True):

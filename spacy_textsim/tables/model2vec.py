@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.numpy
@@ -9,6 +10,7 @@ import safetensors.numpy
 from ..errors import TextsimError
 from .splitter import Splitter
 from .table import Table
+from .tokenizer import build_tokenizer
 
 TOKENIZER_FILE = "tokenizer.json"
 TENSOR_FILE = "model.safetensors"
@@ -71,9 +73,22 @@ def write_model2vec(table: Table, folder: Path) -> None:
             "type": "sentence_transformers.models.Normalize",
         },
     ]
-    tensors = {"embeddings": table.rows * table.weights[:, None]}
+    tokenizer, rows = json.loads(table.splitter.tokenizer_json), table.rows * table.weights[:, None]
+    if tokenizer["normalizer"] == json.loads(build_tokenizer([], "en").to_str())["normalizer"]:
+        rows = _keep_only_berts_normalizer(tokenizer, rows)
+    tensors = {"embeddings": rows}
     (folder / TENSOR_FILE).write_bytes(safetensors.numpy.save(tensors))
-    (folder / TOKENIZER_FILE).write_text(table.splitter.tokenizer_json, "utf-8")
+    (folder / TOKENIZER_FILE).write_text(json.dumps(tokenizer), "utf-8")
     (folder / "config.json").write_text(json.dumps(config, indent=2), "utf-8")
     (folder / ORIGIN_FILE).write_text(json.dumps({"table": table.fingerprint}), "utf-8")
     (folder / "modules.json").write_text(json.dumps(modules, indent=2), "utf-8")
+
+
+def _keep_only_berts_normalizer(tokenizer: dict[str, Any], rows: np.ndarray) -> np.ndarray:
+    """model2vec is several times as fast with it alone. A row for "’" keeps the vectors equal."""
+    _, tokenizer["normalizer"], _ = tokenizer["normalizer"]["normalizers"]
+    vocabulary = tokenizer["model"]["vocab"]
+    if "'" not in vocabulary:
+        return rows
+    vocabulary["’"] = len(rows)
+    return np.vstack([rows, rows[vocabulary["'"]]])

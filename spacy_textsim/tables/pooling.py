@@ -15,7 +15,16 @@ def add_rows(
     target: int,
 ) -> None:
     """Add the weighted rows `ids[start:stop]` to `out[target]`."""
-    for position in range(start, stop):
+    # Four at a time, so that their waits for memory overlap.
+    rest = stop - (stop - start) % 4
+    for position in range(start, rest, 4):
+        i, j, k, m = ids[position], ids[position + 1], ids[position + 2], ids[position + 3]
+        w_i, w_j, w_k, w_m = weights[i], weights[j], weights[k], weights[m]
+        for column in range(rows.shape[1]):
+            first = w_i * np.float32(rows[i, column]) + w_j * np.float32(rows[j, column])
+            second = w_k * np.float32(rows[k, column]) + w_m * np.float32(rows[m, column])
+            out[target, column] += first + second
+    for position in range(rest, stop):
         row = ids[position]
         weight = weights[row]
         for column in range(rows.shape[1]):
@@ -56,7 +65,7 @@ def pool(
 
 @kernel
 def split_and_pool(
-    codes: np.ndarray,
+    utf32: bytes,
     characters: np.ndarray,
     pieces: np.ndarray,
     unknown: int,
@@ -65,6 +74,7 @@ def split_and_pool(
     out: np.ndarray,
 ) -> bool:
     """One text in one call, since calls cost more than its words. False if it is UNSURE."""
+    codes = np.frombuffer(utf32, np.uint32)
     bounds = np.array([0, len(codes)])
     ranges, _, _, piece_bounds, ids = split_codes(codes, bounds, characters, pieces, unknown)
     if ranges[0, 0] == UNSURE:

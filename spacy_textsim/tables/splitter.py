@@ -1,6 +1,7 @@
 import json
 from collections.abc import Sequence
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -71,9 +72,13 @@ class Splitter:
         normalizer, text = self.tokenizer.normalizer, replace_surrogates(text)
         return (normalizer.normalize_str(text) if normalizer else text).strip()
 
-    def split(self, texts: Sequence[str]) -> Words:
+    def split(self, texts: Sequence[str], by_word: bool = True) -> Words:
+        """Without `by_word`, only each text's ids are sure: it may come as one long word."""
+        split_with_library = (
+            self._find_words_with_library if by_word else self._find_ids_with_library
+        )
         if self.characters is None:
-            return self._split_with_library(texts)
+            return split_with_library(texts)
         codes, bounds = join_codes(texts)
         self.characters.learn(codes)
         words = Words(
@@ -82,7 +87,7 @@ class Splitter:
         unsure = np.flatnonzero(words.ranges[:, 0] == UNSURE)
         if not len(unsure):
             return words
-        rest = self._split_with_library([texts[position] for position in unsure.tolist()])
+        rest = split_with_library([texts[position] for position in unsure.tolist()])
         words.ranges[unsure] = rest.ranges + len(words.hashes)
         return Words(
             words.ranges,
@@ -92,7 +97,18 @@ class Splitter:
             np.concatenate([words.ids, rest.ids]),
         )
 
-    def _split_with_library(self, texts: Sequence[str]) -> Words:
+    def _find_ids_with_library(self, texts: Sequence[str]) -> Words:
+        encode = partial(self.tokenizer.encode, add_special_tokens=False)
+        ids = [encode(replace_surrogates(text)).ids for text in texts]
+        return Words(
+            np.arange(len(texts))[:, None] + [0, 1],
+            np.zeros((len(texts), 2), np.int32),
+            np.zeros(len(texts), np.uint64),
+            np.cumsum([0, *map(len, ids)], dtype=np.int32),
+            np.fromiter(chain.from_iterable(ids), np.int32),
+        )
+
+    def _find_words_with_library(self, texts: Sequence[str]) -> Words:
         ranges, offsets, piece_bounds, ids = [], [], [0], []
         hashes: list[np.uint64] = []
         for text in texts:

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..errors import TextsimError
 from ..storage import pack
-from ..threads import map_in_threads
-from .characters import to_codes
+from ..threads import count_threads, map_in_threads
 from .pooling import pool, split_and_pool
 from .splitter import Splitter, Words, measure_lengths
 
 # Small enough that a batch's code points and words stay in the processor's cache.
-BATCH_CHARACTERS = 1 << 17
+MAX_BATCH_CHARACTERS = 1 << 18
+# Large enough to be worth a thread.
+MIN_BATCH_CHARACTERS = 1 << 15
 
 
 class Lookup(NamedTuple):
@@ -25,8 +26,12 @@ class Lookup(NamedTuple):
 
 
 def cut_batches(lengths: np.ndarray) -> list[slice]:
-    """Consecutive slices of about BATCH_CHARACTERS. No text is cut."""
-    batch_numbers = np.cumsum(lengths + 1) // BATCH_CHARACTERS
+    """Consecutive slices of like size, as many for each thread. No text is cut."""
+    ends, threads = np.cumsum(lengths + 1), count_threads()
+    total = int(ends[-1]) if len(ends) else 0
+    rounds = total // (threads * MAX_BATCH_CHARACTERS) + 1
+    count = min(threads * rounds, total // MIN_BATCH_CHARACTERS)
+    batch_numbers = ends * count // (total + 1)
     starts = np.flatnonzero(np.diff(batch_numbers, prepend=-1)).tolist()
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)]
 
@@ -56,8 +61,8 @@ class Table:
         digest.update(self.weights.data)
         return digest.hexdigest()[:16]
 
-    def look_up(self, texts: Sequence[str]) -> Lookup:
-        return Lookup(self.splitter.split(texts), self.rows, self.weights)
+    def look_up(self, texts: Sequence[str], by_word: bool = True) -> Lookup:
+        return Lookup(self.splitter.split(texts, by_word), self.rows, self.weights)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Float32 rows of length 1, or 0 for a text with no known word."""
@@ -66,7 +71,7 @@ class Table:
             return out
 
         def encode_batch(batch: slice) -> None:
-            words, rows, weights = self.look_up(texts[batch])
+            words, rows, weights = self.look_up(texts[batch], by_word=False)
             pool(words.ranges, words.piece_bounds, words.ids, rows, weights, out[batch])
 
         map_in_threads(encode_batch, cut_batches(measure_lengths(texts)))
@@ -90,7 +95,7 @@ class Table:
     def _encode_one(self, text: str, out: np.ndarray) -> bool:
         splitter = self.splitter
         return splitter.characters is not None and split_and_pool(
-            to_codes(text),
+            text.encode("utf-32-le", "surrogatepass"),
             splitter.characters.entries,
             splitter.pieces,
             splitter.unknown_id,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..compiled import helper, kernel
-from .characters import ALONE, CODE_MASK, DROPPED, KIND_SHIFT, LETTER, to_codes
+from .characters import CODE_MASK, DROPPED, KIND_SHIFT, LETTER, SPACE, to_codes
 from .hashing import MISSING, SEED, extend_hash, get_value, make_map, set_value
 
 UNSURE = -1
@@ -65,6 +65,57 @@ def _append_pieces(
     return count
 
 
+@helper
+def _find_words(
+    codes: np.ndarray,
+    start: int,
+    stop: int,
+    characters: np.ndarray,
+    offsets: np.ndarray,
+    hashes: np.ndarray,
+    first_word: int,
+) -> int:
+    """Write one text's words from `first_word` on. Returns the next free place, or UNSURE.
+
+    Word ends cannot be predicted, so masks stand in for branches. Every character is written to
+    the current place, and what a space leaves there is overwritten by the next word.
+    """
+    zero, one = np.uint64(0), np.uint64(1)
+    word, state, word_start = np.uint64(first_word), SEED, zero
+    after_letter = after_word = zero
+    for offset in range(stop - start):
+        entry = characters[codes[np.uint64(start + offset)]]
+        kind = entry >> KIND_SHIFT
+        if kind < SPACE:
+            if kind == DROPPED:
+                continue
+            return UNSURE
+        is_letter = np.uint64(kind == LETTER)
+        continues = is_letter & after_letter
+        word += after_word & (continues ^ one)
+        keep = zero - continues
+        state = extend_hash((state & keep) | (SEED & ~keep), entry & CODE_MASK)
+        word_start = (word_start & keep) | (np.uint64(offset) & ~keep)
+        hashes[word], offsets[word, 0], offsets[word, 1] = state, word_start, offset + 1
+        after_letter, after_word = is_letter, np.uint64(kind != SPACE)
+    return int(np.int64(word + after_word))
+
+
+@helper
+def _read_letters(
+    codes: np.ndarray, start: int, stop: int, characters: np.ndarray, letters: np.ndarray
+) -> int:
+    """Copy a word's normalised letters. Returns how many, or 0 if they do not fit."""
+    length = 0
+    for position in range(start, stop):
+        entry = characters[codes[position]]
+        if entry >> KIND_SHIFT != DROPPED:
+            if length == len(letters):
+                return 0
+            letters[length], length = entry & CODE_MASK, length + 1
+    return length
+
+
 @kernel
 def split_codes(
     codes: np.ndarray, bounds: np.ndarray, characters: np.ndarray, pieces: np.ndarray, unknown: int
@@ -76,53 +127,24 @@ def split_codes(
     piece_bounds = np.empty(len(codes) + 1, np.int32)
     ids = np.empty(len(codes), np.int32)
     letters = np.empty(MAX_WORD_LENGTH, np.uint32)
-    word_count = piece_count = piece_bounds[0] = 0
+    first = count = piece_bounds[0] = 0
     for text in range(len(ranges)):
-        first_word = word_count
-        position, stop = bounds[text], bounds[text + 1]
-        while position < stop:
-            state, length, start, end = SEED, 0, position, position
-            while position < stop:
-                entry = characters[codes[np.uint64(position)]]
-                kind = entry >> KIND_SHIFT
-                if kind == ALONE and length:
-                    break
-                position += 1
-                if kind >= ALONE:
-                    if not length:
-                        start = position - 1
-                    letters[np.uint64(min(length, MAX_WORD_LENGTH - 1))] = entry & CODE_MASK
-                    state = extend_hash(state, entry & CODE_MASK)
-                    length, end = length + 1, position
-                    if kind != LETTER:
-                        break
-                elif kind < DROPPED:
-                    first_word, position, length = UNSURE, stop, 0
-                elif kind != DROPPED and length:
-                    break
-            if not length:
-                continue
-            whole = get_value(pieces, state) if length <= MAX_WORD_LENGTH else unknown
-            new_count = MISSING
-            if whole < 0:
-                new_count = _append_pieces(letters, length, pieces, ids, piece_count)
-            if new_count == MISSING:
-                ids[piece_count], new_count = whole if whole >= 0 else unknown, piece_count + 1
-            offsets[word_count, 0], offsets[word_count, 1] = (
-                start - bounds[text],
-                end - bounds[text],
-            )
-            hashes[word_count] = state
-            word_count, piece_count = word_count + 1, new_count
-            piece_bounds[word_count] = piece_count
-        ranges[text, 0], ranges[text, 1] = (
-            first_word,
-            UNSURE if first_word == UNSURE else word_count,
-        )
-    return (
-        ranges,
-        offsets[:word_count],
-        hashes[:word_count],
-        piece_bounds[: word_count + 1],
-        ids[:piece_count],
-    )
+        base = bounds[text]
+        stop = _find_words(codes, base, bounds[text + 1], characters, offsets, hashes, first)
+        ranges[text, 0], ranges[text, 1] = UNSURE if stop == UNSURE else first, stop
+        for word in range(np.uint64(first), np.uint64(max(first, stop))):
+            whole = get_value(pieces, hashes[word])
+            if whole >= 0 and offsets[word, 1] - offsets[word, 0] <= MAX_WORD_LENGTH:
+                ids[np.uint64(count)], count = whole, count + 1
+            else:
+                start, end = base + offsets[word, 0], base + offsets[word, 1]
+                length = _read_letters(codes, start, end, characters, letters)
+                new_count = (
+                    _append_pieces(letters, length, pieces, ids, count) if whole < 0 else count
+                )
+                if new_count <= count:
+                    ids[count], new_count = whole if length and whole >= 0 else unknown, count + 1
+                count = new_count
+            piece_bounds[word + np.uint64(1)] = count
+        first = max(first, stop)
+    return ranges, offsets[:first], hashes[:first], piece_bounds[: first + 1], ids[:count]

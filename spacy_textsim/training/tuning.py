@@ -29,9 +29,9 @@ class TuningSettings:
 
     epochs: int = 12
     batch_size: int = 64
-    row_rate: float = 0.05
-    weight_rate: float = 0.05
-    mixing_rate: float = 0.05
+    row_rate: float = 0.1
+    weight_rate: float = 0.03
+    mixing_rate: float = 0.03
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -12,7 +12,7 @@ from spacy_textsim.tables.table import Table
 
 def test_export_gives_model2vec_our_vectors(table, tickets, tmp_path):
     write_model2vec(table, tmp_path)
-    texts = [*tickets, "", "Привет", " ".join(tickets)]
+    texts = [*tickets, "", "It’s a cafe\u0301", "Привет", " ".join(tickets)]
     expected = table.encode(texts)
     assert StaticModel.from_pretrained(tmp_path).encode(texts) == pytest.approx(expected, abs=1e-4)
     assert read_model2vec(tmp_path).encode(texts) == pytest.approx(expected, abs=1e-4)
