@@ -33,6 +33,8 @@ from .texts import is_dummy_corpus
 
 MAX_SAMPLE_PAIRS = 20_000
 
+# In batches smaller than for encoding, one thread reads phrases while another aligns words.
+_BATCH_SHRINKAGE = 4
 _UNCALIBRATED = [[1.0, 1.0], [0.0, 0.0]]  # the slopes and the offsets
 _TRAIN_COMMAND = "`textsim train pairs FILE --model PIPELINE -o DIR`"
 
@@ -287,7 +289,9 @@ class ParaphraseScorer(BatchPipe):
             return self.model.ops.to_numpy(self.model.predict(pairs))
 
         self.table  # noqa: B018  Loads the weights once, before the threads start.
-        batches = cut_batches(measure_lengths(texts1) + measure_lengths(texts2))
+        batches = cut_batches(
+            _BATCH_SHRINKAGE * (measure_lengths(texts1) + measure_lengths(texts2))
+        )
         # Models that read Docs run Python, which gains nothing from threads.
         run = map if self.needs_docs else map_in_threads
         return np.concatenate([np.empty((0, 2), np.float32), *run(predict_batch, batches)])
