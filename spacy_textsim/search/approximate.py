@@ -9,9 +9,10 @@ from ..compiled import kernel
 from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries
 
 MIN_LISTED = 96
-LISTED_PER_HIT = 4
+LISTED_PER_HIT = 16
 
 _CODE_BITS = 4
+_ROTATED_ROWS = 1 << 16
 _CODEBOOK_SAMPLE = 4000
 _SAMPLE_ROWS_PER_CELL = 20
 _CLUSTERING_STEPS = 5
@@ -23,6 +24,7 @@ class Layout(NamedTuple):
     """All that is costly to work out again, as plain arrays."""
 
     centroids: np.ndarray  # (cells, width), each of length 1
+    rotation: np.ndarray  # (width, width): gives each part of a coded vector a like variance
     codebook: np.ndarray  # (parts of a vector, 16, width of a part)
     cells: np.ndarray  # (rows,)
 
@@ -36,14 +38,16 @@ def _count_cells(row_count: int) -> int:
 
 def fit_layout(vectors: np.ndarray) -> Layout:
     width, cell_count = vectors.shape[1], _count_cells(len(vectors))
-    order = np.random.default_rng(0).permutation(len(vectors))
+    random = np.random.default_rng(0)
+    order = random.permutation(len(vectors))
     centroids = _cluster(vectors[order[: cell_count * _SAMPLE_ROWS_PER_CELL]], cell_count)
     part_width = max(size for size in (1, 2, 3, 4) if width % size == 0)
     quantizer = faiss.ProductQuantizer(width, width // part_width, _CODE_BITS)
     quantizer.cp.niter, quantizer.cp.min_points_per_centroid = _CLUSTERING_STEPS, 1
-    quantizer.train(vectors[order[:_CODEBOOK_SAMPLE]])
+    rotation = np.linalg.qr(random.standard_normal((width, width), np.float32)).Q
+    quantizer.train(vectors[order[:_CODEBOOK_SAMPLE]] @ rotation)
     codebook = faiss.vector_to_array(quantizer.centroids).reshape(quantizer.M, -1, part_width)
-    return Layout(centroids, codebook, _find_cells(vectors, centroids))
+    return Layout(centroids, rotation, codebook, _find_cells(vectors, centroids))
 
 
 def _cluster(sample: np.ndarray, count: int) -> np.ndarray:
@@ -64,15 +68,17 @@ class Shortlister:
         self.layout = layout
         (cell_count, width), part_count = layout.centroids.shape, len(layout.codebook)
         self._router = faiss.IndexFlatIP(width)
-        self._router.add(layout.centroids)
+        self._router.add(layout.centroids @ layout.rotation)
         plain = faiss.IndexIVFPQ(
             self._router, width, cell_count, part_count, _CODE_BITS, faiss.METRIC_INNER_PRODUCT
         )
         faiss.copy_array_to_vector(layout.codebook.ravel(), plain.pq.centroids)
         plain.by_residual, plain.is_trained = False, True
         # Only the plain index takes rows whose cells are known already.
-        placed = vectors[: len(layout.cells)]
-        plain.add_core(len(placed), faiss.swig_ptr(placed), None, faiss.swig_ptr(layout.cells))
+        for start in range(0, len(layout.cells), _ROTATED_ROWS):
+            cells = layout.cells[start : start + _ROTATED_ROWS]
+            rotated = vectors[start : start + len(cells)] @ layout.rotation
+            plain.add_core(len(cells), faiss.swig_ptr(rotated), None, faiss.swig_ptr(cells))
         self._lists = faiss.IndexIVFPQFastScan(plain)
         self._lists.orig_invlists = None
 
@@ -80,7 +86,7 @@ class Shortlister:
         return len(self.layout.cells)
 
     def extend(self, vectors: np.ndarray) -> None:
-        self._lists.add(vectors)
+        self._lists.add(vectors @ self.layout.rotation)
         added = _find_cells(vectors, self.layout.centroids)
         self.layout = self.layout._replace(cells=np.concatenate([self.layout.cells, added]))
 
@@ -102,7 +108,7 @@ class Shortlister:
 
         def search_batch(batch: slice) -> None:
             cells = search_exactly(queries[batch], self.layout.centroids, probes)
-            listed = self._list_rows(queries[batch], cells, list_length)
+            listed = self._list_rows(queries[batch] @ self.layout.rotation, cells, list_length)
             _rank_exactly(
                 queries[batch], vectors, listed, removed, *(part[batch] for part in found)
             )
