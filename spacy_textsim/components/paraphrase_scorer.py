@@ -303,6 +303,8 @@ class ParaphraseScorer(BatchPipe):
         slopes, offsets = np.array(self.cfg["calibration"])
         # A strict paraphrase is a paraphrase, so it cannot be the likelier.
         scores = np.minimum.accumulate(sigmoid(logits * slopes + offsets), axis=1)
+        for texts in (texts1, texts2):
+            scores[np.fromiter((not text.strip() for text in texts), bool, len(scores))] = 0
         scores[np.fromiter(map(str.__eq__, texts1, texts2), bool, len(scores))] = 1
         return scores.astype(np.float32)
 

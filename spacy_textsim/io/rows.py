@@ -85,7 +85,7 @@ class Rows:
         return replace(self, table=[column.take(chosen) for column in self.table])
 
     def _choose(self, names: Sequence[str] | None, defaults: list[str]) -> list[Column]:
-        if names or all(map(self.has_column, defaults)):
+        if names or any(map(self.has_column, defaults)):
             return [self._find(name) for name in names or defaults]
         obvious = self.table
         if len(obvious) > len(defaults):

@@ -74,6 +74,12 @@ def test_compare_marks_what_differs(textsim):
     assert read_column("differences") == ["", "date: 'Monday' / 'Friday'"]
 
 
+def test_a_missing_text_column_is_not_made_up_from_another(textsim):
+    Path("pairs.csv").write_text("text1,label\nPay on Monday,1\n")
+    with pytest.raises(TextsimError, match="named 'text2'"):
+        textsim("compare", "pairs.csv")
+
+
 def test_an_exported_table_serves_as_a_setting(textsim, table):
     textsim("export", "-o", "exported")
     vectorizer = spacy.blank("en").add_pipe("sif_vectorizer", config={"table": "exported"})

@@ -95,6 +95,10 @@ def test_scores_are_symmetric_and_offsets_hold_the_parts(nlp, one, other):
         assert part.text2 == (other[slice(*part.offsets2)] if part.offsets2 else "")
 
 
+def test_a_blank_text_repeats_nothing(nlp):
+    assert textsim.compare(nlp, [("Total", ""), (" ", "Thanks")]).tolist() == [0, 0]
+
+
 def test_only_pair_docs_get_a_label(nlp):
     pair = ("A ␞ sign in my text", "A ␞ sign in the text ␞")
     assert nlp(textsim.join_pair(*pair)).cats == {"PARAPHRASE": textsim.compare(nlp, [pair])[0]}
