@@ -43,7 +43,7 @@ class Entries:
         new_rows = dict(zip(new_ids, range(start, stop), strict=True))
         if len(new_rows) < len(new_ids):
             raise TextsimError(f"The id {Counter(new_ids).most_common(1)[0][0]!r} is repeated.")
-        if taken := next(([id] for id in new_ids if id in self.rows), None):
+        if taken := [id for id in new_ids if id in self.rows]:
             raise TextsimError(f"The id {taken[0]!r} is in the index already. Remove it first.")
         self._store(self.table.encode(texts))
         self.texts += texts
@@ -61,10 +61,8 @@ class Entries:
     def compact(self) -> None:
         is_left = self.is_removed == 0
         self._vectors, self._is_removed = self.vectors[is_left], self.is_removed[is_left]
-        self.texts, self.ids = (
-            list(compress(self.texts, is_left)),
-            list(compress(self.ids, is_left)),
-        )
+        self.texts = list(compress(self.texts, is_left))
+        self.ids = list(compress(self.ids, is_left))
         self.rows = {id: row for row, id in enumerate(self.ids)}
 
     def _store(self, vectors: np.ndarray) -> None:

@@ -103,7 +103,7 @@ class Index:
         with self._turn:
             self._compact()
             if len(self) >= MIN_APPROXIMATE_ROWS:
-                self._layout = self._get_shortlister().layout._asdict()
+                self._get_shortlister()  # Brings the layout up to date.
             entries = self._entries
             saved = entries.table.fingerprint, entries.texts, entries.ids, entries.next_id
             write_index(Path(path), SavedIndex(*saved, self._layout))

@@ -3,6 +3,7 @@ import pytest
 from thinc.api import Ragged, fix_random_seed
 
 from spacy_textsim.layers.lstm import lstm
+from tests.gradients import differentiate
 
 LENGTHS = np.array([3, 0, 5, 1, 0], np.int32)
 
@@ -28,13 +29,10 @@ def test_gradients_match_finite_differences(bidirectional):
     checks = [(inputs, backprop(Ragged(weights, LENGTHS)).dataXd)]
     checks += [(model.get_param(name), model.get_grad(name)) for name in model.param_names]
     for array, gradient in checks:
-        for index in np.ndindex(array.shape):
-            original, losses = array[index], []
-            for step in (1e-6, -1e-6):
-                array[index] = original + step
-                losses.append((model.predict(Ragged(inputs, LENGTHS)).dataXd * weights).sum())
-            array[index] = original
-            assert gradient[index] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-6)
+        expected = differentiate(
+            lambda: (model.predict(Ragged(inputs, LENGTHS)).dataXd * weights).sum(), array
+        )
+        assert gradient == pytest.approx(expected, abs=1e-6)
 
 
 def test_each_direction_follows_the_formula():
