@@ -8,10 +8,26 @@ import sys
 import typer
 
 from ..errors import TextsimError
-from . import compare, convert, dedupe, distill, embed, export, features, index, search, train
+from . import (
+    classify,
+    compare,
+    convert,
+    dedupe,
+    distill,
+    embed,
+    export,
+    features,
+    index,
+    keyphrases,
+    search,
+    topics,
+    train_classes,
+    train_keyphrases,
+    train_pairs,
+)
 
 app = typer.Typer(
-    help="Find which short texts say the same thing.",
+    help="Find which short texts say the same thing, what each is about and where it belongs.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -22,13 +38,24 @@ for command in (
     index.index,
     compare.compare,
     embed.embed,
+    classify.classify,
+    keyphrases.keyphrases,
+    topics.topics,
     distill.distill,
     export.export,
     convert.convert,
     features.features,
 ):
     app.command()(command)
-app.add_typer(train.app, name="train")
+train = typer.Typer(help="Train a pipeline on your own labelled rows.", no_args_is_help=True)
+for trainer in (
+    train_pairs.vectors,
+    train_pairs.pairs,
+    train_keyphrases.keyphrases,
+    train_classes.classes,
+):
+    train.command()(trainer)
+app.add_typer(train, name="train")
 
 
 def main() -> None:

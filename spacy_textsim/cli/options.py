@@ -32,6 +32,9 @@ OutputFile = Annotated[
         "-o", "--output", help="Its extension picks the format.", show_default="standard output"
     ),
 ]
+Dev = Annotated[Path | None, Option(help="Held-out rows.", show_default="a part of FILE")]
+ConfigFile = Annotated[Path | None, Option("--config", help="A spaCy config file.")]
+Report = Annotated[Path | None, Option(help="Also write this .html page.")]
 OutputFolder = Annotated[Path, Option("-o", "--output", help="The folder to write.")]
 
 _READ_OPTIONS = {

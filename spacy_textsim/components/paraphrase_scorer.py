@@ -27,6 +27,7 @@ from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 from .base import BatchPipe
 from .calibration import fit_platt_scaling, sigmoid
+from .linking import check_fingerprint, require_link
 from .pair_scores import score_examples
 from .sif_vectorizer import SifVectorizer
 from .texts import is_dummy_corpus
@@ -64,6 +65,7 @@ class ParaphraseScorer(BatchPipe):
         self.lang = lang
         self.vectorizer_name = vectorizer_name
         self.key = key
+        self.writes = f"doc.cats['{key}']"
         self.vectorizer: SifVectorizer | None = None
         # Empty until there are weights. Then: table, label_count, annotations, calibration.
         self.cfg: dict[str, Any] = {}
@@ -85,11 +87,7 @@ class ParaphraseScorer(BatchPipe):
                 f"'{self.name}' is untrained: the embedded weights serve only English, the "
                 f"embedded table and the default model. Train it with {_TRAIN_COMMAND}."
             )
-        if self.cfg["table"] != table.fingerprint:
-            raise TextsimError(
-                f"'{self.name}' was trained on another table than the one in "
-                f"'{self.vectorizer_name}'. Restore that table, or run {_TRAIN_COMMAND}."
-            )
+        check_fingerprint(self.cfg["table"], self.vectorizer, self.name, "pairs")
         return table
 
     def compare(
@@ -221,13 +219,9 @@ class ParaphraseScorer(BatchPipe):
         return self
 
     def _get_linked_table(self) -> Table:
-        if self.vectorizer is None:
-            raise TextsimError(
-                f"'{self.name}' reads the table of a vectorizer named '{self.vectorizer_name}', "
-                f"and none comes before it. Call nlp.add_pipe('sif_vectorizer', "
-                f"name='{self.vectorizer_name}', before='{self.name}')."
-            )
-        return self.vectorizer.table
+        return require_link(
+            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
+        ).table
 
     def _load_embedded(self) -> bool:
         data = (files("spacy_textsim") / "data" / self.file_name).read_bytes()

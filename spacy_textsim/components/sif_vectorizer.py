@@ -13,13 +13,15 @@ from ..tables.recipe import Recipe
 from ..tables.table import Table
 from .base import BatchPipe
 from .extensions import compute_similarity, get_user_data_key, register_vector_extensions
+from .linking import Provider
 from .texts import Text, get_string, get_strings, is_dummy_corpus
 from .vector_hooks import install_hooks
 
 
-class SifVectorizer(BatchPipe):
+class SifVectorizer(Provider, BatchPipe):
     """Gives each text the weighted sum of its rows in one table, which other components share."""
 
+    role = "vectorizer"
     file_name = "table.safetensors"
     # Docs that wait for a larger batch leave the cache and burden the garbage collector.
     max_batch_size = 96
@@ -111,21 +113,8 @@ class SifVectorizer(BatchPipe):
         super().__setstate__(state)
         register_vector_extensions(self.key)
 
-    # spaCy calls `find_listeners` with each later component, as it does for a tok2vec, provided
-    # that the rest of its ListenedToComponent protocol is there too.
-    model = None
-    listeners = listening_components = ()
-    listener_map: dict[str, Any] = {}
-
-    def add_listener(self, listener: Any, component_name: str) -> None:
-        listener.vectorizer = self
-
-    def remove_listener(self, listener: Any, component_name: str) -> bool:
-        return False
-
     def find_listeners(self, component: Any) -> None:
-        if getattr(component, "vectorizer_name", None) == self.name:
-            self.add_listener(component, component.name)
+        super().find_listeners(component)
         if isinstance(component, SifVectorizer):
             self.refuse_clash(component)
 

@@ -1,8 +1,5 @@
 """A feature survey as one HTML page, with its plots inside it."""
 
-import base64
-import io
-
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -10,7 +7,7 @@ from ..features.informativeness import INTERVALS, accumulate_frequencies
 from ..features.pairs import ANNOTATIONS
 from ..features.paper_features import BINARY_NAMES, QUANTITY_NAMES
 from .feature_survey import FeatureSurvey
-from .pages import render_page
+from .pages import render_page, to_data_url
 
 _COLOURS = {"paraphrases": "#0072b2", "own": "#d55e00", "random": "#8c959f"}
 _LEGENDS = {"paraphrases": "paraphrases", "own": "the file's other pairs", "random": "random pairs"}
@@ -30,8 +27,8 @@ def render_feature_page(survey: FeatureSurvey, source: str) -> str:
         intervals=INTERVALS,
         binary={name: binary[name] for name in commonest},
         quantities={name: quantities[name] for name in strongest},
-        binary_plot=_to_data_url(_plot_shares(survey, commonest)),
-        quantity_plot=_to_data_url(_plot_cumulative_frequencies(survey, strongest)),
+        binary_plot=to_data_url(_plot_shares(survey, commonest)),
+        quantity_plot=to_data_url(_plot_cumulative_frequencies(survey, strongest)),
     )
 
 
@@ -65,9 +62,3 @@ def _plot_cumulative_frequencies(survey: FeatureSurvey, names: list[str]) -> Fig
     figure.supylabel("cumulative frequency", fontsize="medium")
     figure.axes[0].legend(fontsize="small")
     return figure
-
-
-def _to_data_url(figure: Figure) -> str:
-    image = io.BytesIO()
-    figure.savefig(image, format="png", dpi=130, metadata={"Software": None})
-    return "data:image/png;base64," + base64.b64encode(image.getvalue()).decode()

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.training import Corpus, Example
 from spacy.util import registry
 
 ExampleReader = Callable[[Language], Iterable[Example]]
+
+_SKIPPED = "skipped_in_training"
 
 
 @registry.readers("spacy-textsim.CachedCorpus.v1")
@@ -36,13 +39,30 @@ def read_lines(path: Path) -> list[str]:
 
 @registry.callbacks("spacy-textsim.Calibrate.v1")
 def create_calibration(corpus: ExampleReader) -> Callable[[Language], Language]:
-    """For [training.before_to_disk]: calibrate the scorers in training on held-out pairs."""
+    """For [training.before_to_disk]: calibrate the components in training on held-out data."""
 
     def calibrate(nlp: Language) -> Language:
         frozen = nlp.config["training"]["frozen_components"]
+        for name in nlp.meta.pop(_SKIPPED, []):
+            nlp.enable_pipe(name)
         for name, component in nlp.pipeline:
-            if name not in frozen and nlp.get_pipe_meta(name).factory == "paraphrase_scorer":
-                component.calibrate(list(corpus(nlp)), nlp)  # type: ignore[attr-defined]
+            if name not in frozen and hasattr(component, "calibrate"):
+                component.calibrate(list(corpus(nlp)), nlp)
         return nlp
 
     return calibrate
+
+
+@registry.callbacks("spacy-textsim.SkipFrozen.v1")
+def create_skip_frozen(names: Sequence[str]) -> Callable[[Language, dict[str, Any]], None]:
+    """For [training.before_update]: keep evaluation from running what CachedCorpus has run.
+
+    Calibrate, as [training.before_to_disk], enables the components again.
+    """
+
+    def skip(nlp: Language, progress: dict[str, Any]) -> None:
+        for name in set(names).intersection(nlp.pipe_names):
+            nlp.meta.setdefault(_SKIPPED, []).append(name)
+            nlp.disable_pipe(name)
+
+    return skip

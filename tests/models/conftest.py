@@ -5,7 +5,8 @@ import pytest
 import spacy
 
 from spacy_textsim.components.pipelines import get_scorer
-from spacy_textsim.training.train_pairs import load_pair_config, train_pairs
+from spacy_textsim.training.configs import read_config
+from spacy_textsim.training.train_pairs import train_pairs
 from tests.pair_samples import PAIRS, write_vectors
 
 CONFIGS = Path(__file__).parents[2] / "configs"
@@ -18,7 +19,7 @@ def load_config(tmp_path):
     counts.write_text("в 1", "utf-8")
 
     def load(name):
-        config = load_pair_config(CONFIGS / f"{name}.cfg")
+        config = read_config(CONFIGS / f"{name}.cfg")
         config["nlp"]["lang"] = "ru"
         vectorizer = config["components"]["sif_vectorizer"]
         vectorizer.update(table=str(write_vectors(tmp_path)), frequencies=str(counts))

@@ -8,9 +8,10 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 import spacy_textsim as textsim
+from spacy_textsim.training.configs import choose_config
 from spacy_textsim.training.labelled_pairs import LabelledPairs
 from spacy_textsim.training.pair_labels import LabelScale, parse_labels
-from spacy_textsim.training.train_pairs import load_pair_config, train_pairs
+from spacy_textsim.training.train_pairs import train_pairs
 from tests.models.conftest import CONFIGS
 
 
@@ -41,7 +42,7 @@ def test_a_users_feature_is_learned():
         texts = [(f"Order {number}", f"Parcel {number}") for number in numbers]
         return LabelledPairs(texts, np.array(numbers)[:, None] % 2)
 
-    config = load_pair_config(None)
+    config = choose_config(None, "paraphrase_fast.cfg", None)
     config["components"]["paraphrase_scorer"]["model"]["features"] = {"@misc": "tests.Parity.v1"}
     config["training"]["max_steps"] = 200
     nlp = train_pairs(config, make(range(100, 160)), make(range(200, 220)))
@@ -51,7 +52,7 @@ def test_a_users_feature_is_learned():
 def test_a_base_pipeline_keeps_its_components(pairs):
     base = spacy.blank("en")
     base.add_pipe("entity_ruler").add_patterns([{"label": "CITY", "pattern": "Oslo"}])
-    config = load_pair_config(None)
+    config = choose_config(None, "paraphrase_fast.cfg", None)
     config["training"]["max_steps"] = 1
     nlp = train_pairs(config, pairs, pairs, base)
     assert nlp.pipe_names == ["entity_ruler", "sif_vectorizer", "paraphrase_scorer"]

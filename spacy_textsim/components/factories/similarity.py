@@ -1,5 +1,3 @@
-"""The entry points. spaCy imports them for every `Language`, so they import nothing heavy."""
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -7,13 +5,14 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..errors import TextsimError
-from ..features.pairs import DEFAULT_LABEL
-from .extensions import DEFAULT_KEY, register_vector_extensions
+from ...errors import TextsimError
+from ...features.pairs import DEFAULT_LABEL
+from ..extensions import DEFAULT_KEY, register_vector_extensions
+from . import refuse_second_writer
 
 if TYPE_CHECKING:
-    from .paraphrase_scorer import ParaphraseScorer
-    from .sif_vectorizer import SifVectorizer
+    from ..paraphrase_scorer import ParaphraseScorer
+    from ..sif_vectorizer import SifVectorizer
 
 # Docs read from a DocBin then show their vectors without a vectorizer in the process.
 register_vector_extensions(DEFAULT_KEY)
@@ -43,8 +42,8 @@ def make_sif_vectorizer(
     key: str,
     override_vectors: bool,
 ) -> "SifVectorizer":
-    from ..tables.recipe import Recipe
-    from .sif_vectorizer import SifVectorizer
+    from ...tables.recipe import Recipe
+    from ..sif_vectorizer import SifVectorizer
 
     recipe = Recipe(table, frequencies, smoothing, common_components, width)
     vectorizer = SifVectorizer(
@@ -80,13 +79,9 @@ def make_sif_vectorizer(
 def make_paraphrase_scorer(
     nlp: Language, name: str, model: Model, vectorizer: str, key: str
 ) -> "ParaphraseScorer":
-    from .paraphrase_scorer import ParaphraseScorer
+    from ..paraphrase_scorer import ParaphraseScorer
 
-    for other_name, other in nlp.components:
-        if isinstance(other, ParaphraseScorer) and other.key == key:
-            raise TextsimError(
-                f"'{other_name}' and '{name}' both write doc.cats['{key}']. Give one its own `key`."
-            )
+    refuse_second_writer(nlp, name, f"doc.cats['{key}']")
     return ParaphraseScorer(
         nlp.vocab, model, name, lang=str(nlp.lang), vectorizer_name=vectorizer, key=key
     )
@@ -94,8 +89,8 @@ def make_paraphrase_scorer(
 
 @Language.factory("natasha_annotator", assigns=["token.pos", "token.lemma", "doc.ents"])
 def make_natasha_annotator(nlp: Language, name: str) -> Callable[[Doc], Doc]:
-    from ..features.russian import load_tools
-    from .natasha_annotator import annotate_russian
+    from ...features.russian import load_tools
+    from ..natasha_annotator import annotate_russian
 
     if nlp.lang != "ru":
         raise TextsimError(f"'{name}' reads Russian, and this pipeline is for '{nlp.lang}'.")

@@ -1,11 +1,17 @@
 import logging
-from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from ..io.options import ReadOptions
-from .options import Columns, File, LabelColumn, Lang, Model, OutputFolder, reads_files
+from .options import (
+    Columns,
+    ConfigFile,
+    Dev,
+    File,
+    LabelColumn,
+    Lang,
+    Model,
+    OutputFolder,
+    reads_files,
+)
 from .pipelines import (
     PIPELINE_MARKER,
     check_output_folder,
@@ -15,13 +21,8 @@ from .pipelines import (
 )
 
 logger = logging.getLogger(__name__)
-app = typer.Typer(help="Train a pipeline on your own labelled pairs.", no_args_is_help=True)
-
-Dev = Annotated[Path | None, typer.Option(help="Held-out pairs.", show_default="a tenth of FILE")]
-ConfigFile = Annotated[Path | None, typer.Option("--config", help="A spaCy config file.")]
 
 
-@app.command()
 @reads_files
 def vectors(
     file: File,
@@ -48,7 +49,6 @@ def vectors(
     logger.info(f"Saved the pipeline to {output}.")
 
 
-@app.command()
 @reads_files
 def pairs(
     file: File,
@@ -63,13 +63,12 @@ def pairs(
     reading: ReadOptions,
 ) -> None:
     """Train the paraphrase scorer on binary, three-way or graded labels."""
-    from ..training.train_pairs import load_pair_config, train_pairs
+    from ..training.configs import choose_config
+    from ..training.train_pairs import train_pairs
     from .labelled import read_splits
 
     check_output_folder(output, PIPELINE_MARKER, file, dev, config, model)
-    settings = load_pair_config(config)
-    if lang:
-        settings["nlp"]["lang"] = lang
+    settings = choose_config(config, "paraphrase_fast.cfg", lang)
     training, held_out = read_splits(file, dev, reading, columns, label_column)
     base = open_pipeline(model, lang) if model else None
     save_pipeline(train_pairs(settings, training, held_out, base), output)

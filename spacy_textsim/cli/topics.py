@@ -1,0 +1,2 @@
+def topics() -> None:
+    raise NotImplementedError

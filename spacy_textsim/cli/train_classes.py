@@ -1,0 +1,2 @@
+def classes() -> None:
+    raise NotImplementedError

@@ -1,0 +1,2 @@
+def keyphrases() -> None:
+    raise NotImplementedError

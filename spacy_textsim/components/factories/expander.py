@@ -1,0 +1,2 @@
+def make_semantic_unit_expander() -> None:
+    raise NotImplementedError

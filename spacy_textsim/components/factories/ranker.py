@@ -1,0 +1,2 @@
+def make_keyphrase_ranker() -> None:
+    raise NotImplementedError

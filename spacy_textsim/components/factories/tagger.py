@@ -1,0 +1,2 @@
+def make_keyphrase_tagger() -> None:
+    raise NotImplementedError
