@@ -4,6 +4,7 @@ import numpy as np
 
 from ..compiled import kernel
 from ..tables.hashing import MISSING, get_value
+from ..tables.pooling import add_rows, normalize_row
 
 
 @kernel
@@ -52,3 +53,35 @@ def pool_groups(X: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarr
                 peaks[group, column] = max(peaks[group, column], X[row, column])
             row += 1
     return sums, peaks
+
+
+@kernel
+def pool_tokens(
+    bounds: np.ndarray,
+    lengths: np.ndarray,
+    ranges: np.ndarray,
+    offsets: np.ndarray,
+    piece_bounds: np.ndarray,
+    ids: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The unit vector of the words that each token overlaps; its former length and its pieces.
+
+    `bounds` has each token's first character and its size, and `lengths` each text's tokens.
+    """
+    vectors = np.zeros((len(bounds), rows.shape[1]), np.float32)
+    sizes, token = np.zeros((len(bounds), 2), np.float32), 0
+    for text, length in enumerate(lengths):
+        first, limit = ranges[text]
+        for _ in range(length):
+            while first < limit and offsets[first, 1] <= bounds[token, 0]:
+                first += 1
+            stop = first
+            while stop < limit and offsets[stop, 0] < bounds[token, 0] + bounds[token, 1]:
+                stop += 1
+            add_rows(ids, piece_bounds[first], piece_bounds[stop], rows, weights, vectors, token)
+            sizes[token, 0] = normalize_row(vectors, token)
+            sizes[token, 1] = piece_bounds[stop] - piece_bounds[first]
+            token += 1
+    return vectors, sizes

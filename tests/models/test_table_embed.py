@@ -42,7 +42,9 @@ def test_capitals_have_no_effect_until_training_shows_some(nlp):
 def test_it_serves_a_stock_component_and_remembers_its_table(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("sif_vectorizer")
-    nlp.add_pipe("tagger", config={"model": {"@architectures": "spacy.Tagger.v2", "tok2vec": EMBED}})
+    nlp.add_pipe(
+        "tagger", config={"model": {"@architectures": "spacy.Tagger.v2", "tok2vec": EMBED}}
+    )
     examples = [Example.from_dict(nlp.make_doc("pumps run"), {"tags": ["N", "V"]})]
     optimizer = nlp.initialize(lambda: examples)
     for _ in range(10):

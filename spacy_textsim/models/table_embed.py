@@ -1,0 +1,76 @@
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.util import registry
+from spacy.vocab import Vocab
+from thinc.api import Dropout, HashEmbed, Model, chain, concatenate
+from thinc.types import Floats2d
+
+from ..layers.dense import dense
+from ..layers.table_vectors import TableVectors
+from ..layers.word_forms import SHAPE_WIDTH, word_keys, word_shapes
+
+InT: TypeAlias = list[Doc]
+OutT: TypeAlias = list[Floats2d]
+
+
+@registry.architectures("spacy-textsim.TableEmbed.v1")
+def build_table_embed(
+    width: int,
+    vectorizer: str = "sif_vectorizer",
+    shapes: bool = True,
+    hashed_rows: int = 5000,
+    hashed_width: int = 32,
+    train_command: str = "keyphrases",
+) -> Model[InT, OutT]:
+    """A linear map of each token's vector in the shared table, its hashed embeddings and its shape.
+
+    It is a tok2vec without context. `hashed_rows = 0` leaves the hashed embeddings out.
+    The reference "table" is the layer whose `table` other layers may read.
+    """
+    table = TableVectors(vectorizer, train_command)
+    parts: list[Model] = [table]
+    if hashed_rows:
+        words = HashEmbed(hashed_width, hashed_rows, column=0, seed=1)
+        endings = HashEmbed(hashed_width, -(-hashed_rows // 4), column=1, seed=2)
+        parts.append(chain(word_keys(), concatenate(words, endings)))
+    if shapes:
+        parts.append(word_shapes())
+    output = dense(width, rectify=False)
+    return Model(
+        "table_embed",
+        forward,
+        init=init,
+        layers=[*parts, Dropout(), output],
+        dims={"nO": width},
+        refs={"table": table},
+    )
+
+
+def forward(model: Model[InT, OutT], docs: InT, is_train: bool) -> tuple[OutT, Callable]:
+    if not any(map(len, docs)):
+        return [model.ops.alloc2f(0, model.get_dim("nO")) for _ in docs], lambda dYs: []
+    *parts, dropout, output = model.layers
+    columns, callbacks = zip(*(part(docs, is_train) for part in parts), strict=True)
+    X, backprop_dropout = dropout(np.hstack(columns), is_train)
+    Y, backprop_output = output(X, is_train)
+
+    def backprop(dYs: OutT) -> InT:
+        dX = backprop_dropout(backprop_output(np.concatenate(dYs)))
+        edges = np.cumsum([block.shape[1] for block in columns])[:-1]
+        for callback, d_block in zip(callbacks, np.split(dX, edges, axis=1), strict=True):
+            callback(np.ascontiguousarray(d_block))
+        return []
+
+    return np.split(Y, np.cumsum([len(doc) for doc in docs])[:-1]), backprop
+
+
+def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:
+    *parts, _, output = model.layers
+    sample = [Doc(Vocab(), words=["word"])]
+    output.initialize(X=np.hstack([part.initialize(X=sample).predict(sample) for part in parts]))
+    if parts[-1].name == "word_shapes":
+        # What training never shows, such as capitals in lower-cased texts, then has no effect.
+        output.get_param("W")[:, -SHAPE_WIDTH:] = 0
