@@ -15,6 +15,8 @@ from .table import Table
 from .tokenizer import build_tokenizer
 
 MIN_CORPUS_WORDS = 1000
+PHRASE_JOINER = "_"
+MAX_PHRASES = 50_000
 
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
@@ -39,12 +41,23 @@ def list_words(texts: Sequence[str], lang: str) -> list[list[str]]:
 
 
 def _choose_keys(keys: Sequence[str], lang: str) -> dict[str, int]:
-    """Each normalised word with the position of its key: the plain spelling, else the first."""
+    """Each normalised word with the position of its key: the plain spelling, else the first.
+
+    The first phrases, such as New_York, come last. No text is split into them: they are there to
+    be offered as expansions.
+    """
     chosen: dict[str, int] = {}
+    phrases: dict[str, int] = {}
     for position, (key, words) in enumerate(zip(keys, list_words(keys, lang), strict=True)):
         if len(words) == 1 and (words[0] == key or words[0] not in chosen):
             chosen[words[0]] = position
-    return chosen
+        elif len(phrases) < MAX_PHRASES and is_phrase_key("".join(words)) and " " not in key:
+            phrases.setdefault("".join(words), position)
+    return chosen | phrases if chosen else {}
+
+
+def is_phrase_key(key: str) -> bool:
+    return PHRASE_JOINER in key and all(map(str.isalpha, key.split(PHRASE_JOINER)))
 
 
 def build_word_table(keys: Sequence[str], vectors: np.ndarray, lang: str) -> Table:

@@ -1,0 +1,1 @@
+"""From a parsed text to the words that lie near its phrases."""

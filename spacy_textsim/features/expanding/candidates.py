@@ -1,0 +1,85 @@
+"""The words and phrases of a table that may serve as expansions."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ...tables.table import Table
+from ...tables.tokenizer import CONTINUATION
+from ...tables.word_vectors import PHRASE_JOINER, is_phrase_key
+from ..lemmas import find_lemma
+from .nearest import Clusters, build_clusters
+from .spelling import load_frequencies
+
+HAN = re.compile("[\u3400-\u9fff]{2,}")
+# Commoner words are grammar, and rarer entries of a subword table are mostly starts of words.
+MAX_FREQUENCY, MIN_FREQUENCY = 1e-3, 1e-6
+MIN_LETTERS = 3
+WORDS_PER_PHRASE = 4
+_INFLECTED = re.compile(r"(\w{3,})(ing|ed|(?<!s)s)")
+
+
+class Candidates(NamedTuple):
+    words: np.ndarray  # strings
+    families: np.ndarray  # (words,): equal for the forms of one word
+    family_of_lemma: dict[str, int]
+    clusters: Clusters
+
+
+_BUILT: WeakKeyDictionary[Table, dict[tuple, Candidates]] = WeakKeyDictionary()
+
+
+def get_candidates(table: Table, lang: str, size: int, exact: bool) -> Candidates:
+    """Built once for as long as the table lives."""
+    built, key = _BUILT.setdefault(table, {}), (lang, size, exact)
+    if key not in built:
+        built[key] = _build(table, lang, size, exact)
+    return built[key]
+
+
+def name_family(term: str, lang: str) -> str:
+    lemmas = [find_lemma(word, lang) for word in term.split()]
+    return " ".join(map(_cut_english_ending, lemmas) if lang == "en" else lemmas)
+
+
+def _cut_english_ending(lemma: str) -> str:
+    """The dictionary keeps "buying" and "advanced" as words of their own, and lacks "ipads"."""
+    if not lemma.endswith(("ing", "ed", "s")) or not (match := _INFLECTED.fullmatch(lemma)):
+        return lemma
+    stem, shares = match[1], load_frequencies("en")
+    stems = [stem]
+    if match[2] != "s":
+        stems += [f"{stem}e", stem[:-1] if stem[-1] == stem[-2] else stem]
+    best = max(stems, key=lambda form: shares.get(form, 0))
+    return best if 5 * shares.get(best, 0) > shares.get(lemma, 0) else lemma
+
+
+def _build(table: Table, lang: str, size: int, exact: bool) -> Candidates:
+    vocabulary = table.splitter.tokenizer.get_vocab()
+    entries = sorted(vocabulary, key=vocabulary.__getitem__)
+    phrases = list(filter(is_phrase_key, entries))[: size // WORDS_PER_PHRASE]
+    words = _list_words(entries, load_frequencies(lang))[: size - len(phrases)]
+    rows = table.rows[[vocabulary[phrase] for phrase in phrases]].astype(np.float32)
+    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+    vectors = np.vstack([table.encode(words), rows])
+    known = vectors.any(axis=1)
+    terms = np.array(words + [key.replace(PHRASE_JOINER, " ") for key in phrases], object)[known]
+    numbers: dict[str, int] = {}
+    families = [numbers.setdefault(name_family(term, lang), len(numbers)) for term in terms]
+    clusters = build_clusters(vectors[known], exact)
+    return Candidates(terms, np.array(families, np.int64), numbers, clusters)
+
+
+def _list_words(entries: list[str], frequencies: Mapping[str, float]) -> list[str]:
+    """Commonest first. Every entry of a word table is a word; one of a subword table may not be."""
+    has_pieces = any(entry.startswith((CONTINUATION, "▁")) for entry in entries)
+    forms = dict.fromkeys(entry.removeprefix("▁") for entry in entries if entry[0] != "#")
+    words = [form for form in forms if form.isalpha() and len(form) >= MIN_LETTERS]
+    # The splitter reads Chinese by the character, so its words come from the frequency list.
+    words += [w for w in frequencies if HAN.fullmatch(w) and all(map(forms.__contains__, w))]
+    least = MIN_FREQUENCY if has_pieces and frequencies else 0
+    words = [w for w in dict.fromkeys(words) if least <= frequencies.get(w, 0) <= MAX_FREQUENCY]
+    return sorted(words, key=lambda word: -frequencies.get(word, 0))

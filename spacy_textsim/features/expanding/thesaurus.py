@@ -1,0 +1,102 @@
+"""From a unit's text to its nearest words."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...tables.table import Table
+from .candidates import HAN, get_candidates, name_family
+from .nearest import find_nearest
+from .packing import SEPARATOR, WEIGHT, Packed
+from .spelling import get_speller
+
+CACHED_UNITS = 1 << 15
+MAX_CACHED_LENGTH = 100
+DEFAULT_FLOOR = 0.3
+# The a of a / (a + p(w)), at the low end of SIF's range, which tells common nouns from rare ones.
+SMOOTHING = 1e-4
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_CHINESE_WORD = 4
+
+
+class Entry(NamedTuple):
+    weight: float  # The SIF weight of the unit's rarest word; 0 if the table knows none.
+    expansion: Packed
+
+
+class Settings(NamedTuple):
+    lang: str
+    k: int
+    min_similarity: float | None
+    vocabulary_size: int
+    exact: bool
+    correct_spelling: bool
+
+
+class Thesaurus:
+    """An entry depends on the unit's text alone, so the cache changes no result."""
+
+    def __init__(self, table: Table, settings: Settings) -> None:
+        self.table, self.settings = table, settings
+        lang = settings.lang
+        self.candidates = get_candidates(table, lang, settings.vocabulary_size, settings.exact)
+        self.speller = get_speller(table.splitter, lang)
+        self.k = max(1, min(settings.k, len(self.candidates.words)))
+        has_choice = len(self.candidates.words) > settings.k + 1
+        floor = settings.min_similarity
+        self.floor = floor if floor is not None else DEFAULT_FLOOR if has_choice else -2.0
+        self.cache: dict[str, Entry] = {}
+
+    def look_up(self, texts: Sequence[str]) -> list[Entry]:
+        # A full cache is replaced and never emptied, as another thread may be reading it.
+        if len(self.cache) >= CACHED_UNITS:
+            self.cache = {}
+        cache = self.cache
+        new = [text for text in dict.fromkeys(texts) if text not in cache]
+        found = dict(zip(new, self._search(new), strict=True)) if new else {}
+        kept = [text for text in new[:CACHED_UNITS] if len(text) <= MAX_CACHED_LENGTH]
+        cache.update((text, found[text]) for text in kept)
+        return [found.get(text) or cache[text] for text in texts]
+
+    def _search(self, texts: list[str]) -> list[Entry]:
+        readings, barred, weights = zip(*map(self._read, texts), strict=True)
+        vectors, candidates = self.table.encode(readings), self.candidates
+        found, cosines, counts = find_nearest(
+            candidates.clusters, vectors, candidates.families, barred, self.k, self.floor
+        )
+        cosines = cosines.clip(0, 1).astype(WEIGHT)
+        words = candidates.words[found].tolist() if counts.any() else [[]] * len(texts)
+        return [
+            Entry(weight * known, (SEPARATOR.join(terms[:count]), row[:count].tobytes()))
+            for weight, known, terms, row, count in zip(
+                weights, vectors.any(axis=1).tolist(), words, cosines, counts.tolist(), strict=True
+            )
+        ]
+
+    def _read(self, text: str) -> tuple[str, list[int], float]:
+        """The text with its spelling mended, the families of its own words, and its weight."""
+        lang, shares = self.settings.lang, self.speller.frequencies
+        lemmas = [name_family(word, lang) for word in self._list_words(text)]
+        numbers = self.candidates.family_of_lemma
+        own = [numbers[name] for name in (*lemmas, " ".join(lemmas)) if name in numbers]
+        if self.settings.correct_spelling:
+            text = _WORD.sub(lambda match: self.speller.correct(match[0]), text)
+        words = filter(str.isalpha, self._list_words(text))
+        least = min([shares.get(word, 0) for word in words], default=1)
+        return text, own, SMOOTHING / (SMOOTHING + least)
+
+    def _list_words(self, text: str) -> list[str]:
+        if text.isascii():
+            return _WORD.findall(text.lower())
+        chinese = [word for word in _list_stretches(text) if word in self.speller.frequencies]
+        return chinese or _WORD.findall(self.table.splitter.normalize(text))
+
+
+def _list_stretches(text: str) -> list[str]:
+    """Every run of Chinese characters that could be a word."""
+    return [
+        run[start : start + length]
+        for run in HAN.findall(text)
+        for length in range(2, _LONGEST_CHINESE_WORD + 1)
+        for start in range(len(run) - length + 1)
+    ]
