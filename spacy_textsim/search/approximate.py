@@ -40,7 +40,7 @@ def fit_layout(vectors: np.ndarray) -> Layout:
     width, cell_count = vectors.shape[1], _count_cells(len(vectors))
     random = np.random.default_rng(0)
     order = random.permutation(len(vectors))
-    centroids = _cluster(vectors[order[: cell_count * _SAMPLE_ROWS_PER_CELL]], cell_count)
+    centroids = fit_centroids(vectors[order[: cell_count * _SAMPLE_ROWS_PER_CELL]], cell_count)
     part_width = max(size for size in (1, 2, 3, 4) if width % size == 0)
     quantizer = faiss.ProductQuantizer(width, width // part_width, _CODE_BITS)
     quantizer.cp.niter, quantizer.cp.min_points_per_centroid = _CLUSTERING_STEPS, 1
@@ -50,7 +50,7 @@ def fit_layout(vectors: np.ndarray) -> Layout:
     return Layout(centroids, rotation, codebook, _find_cells(vectors, centroids))
 
 
-def _cluster(sample: np.ndarray, count: int) -> np.ndarray:
+def fit_centroids(sample: np.ndarray, count: int) -> np.ndarray:
     settings = {"niter": _CLUSTERING_STEPS, "spherical": True, "min_points_per_centroid": 1}
     clustering = faiss.Kmeans(sample.shape[1], count, **settings)
     clustering.train(sample)

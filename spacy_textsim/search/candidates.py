@@ -45,9 +45,12 @@ class CandidateSearch:
         blocks = track(list(_cut_blocks(rows, self.groups[rows])), "Finding candidates")
         return np.concatenate([np.empty((0, 2), np.int64), *map(self._search_block, blocks)])
 
+    def mark_crowded(self, pairs: np.ndarray) -> np.ndarray:
+        return np.bincount(pairs[:, 0], minlength=len(self.texts)) >= NEIGHBOURS
+
     def find_crowded_out(self, pairs: np.ndarray) -> np.ndarray:
         """A template's rows fill one another's places, so they look again among equal numbers."""
-        is_crowded = np.bincount(pairs[:, 0], minlength=len(self.texts)) >= NEIGHBOURS
+        is_crowded = self.mark_crowded(pairs)
         if not is_crowded.any():
             return pairs[:0]
         keys = hash_numbers(self.texts)

@@ -7,17 +7,13 @@ from functools import cached_property
 import numpy as np
 from spacy.language import Language
 
-from ..components.pipelines import get_vectorizer
 from ..components.texts import Text, get_strings
 from ..errors import TextsimError
-from .candidates import NEIGHBOURS, CandidateSearch, choose_floors
 from .grouping import KEPT, Verdicts
-from .limits import DEFAULT_THRESHOLD, check_row_count
-from .repeats import find_firsts, find_runs, number_groups
+from .limits import DEFAULT_THRESHOLD, check_row_count, check_threshold
+from .repeats import find_repeats, follow_firsts, number_groups
+from .steps import choose_roles, prepare_search, try_equal_wordings
 from .verifier import Verifier
-
-# Of rows with the same known words, and so the same vector, only this many can be found.
-MAX_TWINS = 2 * NEIGHBOURS
 
 
 @dataclass(frozen=True)
@@ -61,16 +57,12 @@ def find_duplicates(
     `threshold` is the least probability of the same meaning; without `verify`, the least cosine.
     `within` has a value for each text, and only texts with equal values are merged.
     """
-    if not 0 < threshold <= 1:
-        raise TextsimError(f"The threshold must be above 0 and at most 1, not {threshold}.")
+    check_threshold(threshold)
     references, own = get_strings(() if against is None else against), get_strings(texts)
     strings, first_own = references + own, len(references)
     check_row_count(len(strings))
     groups = _read_groups(within, len(own), against_within, len(references))
-    is_blank = np.fromiter((not text or text.isspace() for text in strings), bool, len(strings))
-    can_match = ~is_blank & (groups != KEPT)
-    firsts = find_runs(find_firsts(strings), groups).firsts
-    distinct = np.flatnonzero(can_match & (firsts == np.arange(len(strings))))
+    firsts, distinct, is_blank = find_repeats(strings, groups)
 
     reference_count = None if against is None else int(np.sum(distinct < first_own))
     verifier = Verifier(nlp, [strings[row] for row in distinct.tolist()], verify)
@@ -78,14 +70,11 @@ def find_duplicates(
     _try_candidates(nlp, verifier, verdicts, groups[distinct], reference_count)
     matches, match_scores = verdicts.assign()
 
-    # A repeat shares the fate of its first row. If that row is kept, the repeat points to it.
     duplicate_of, scores = np.full(len(strings), KEPT), np.zeros(len(strings), np.float32)
     duplicate_of[distinct] = np.where(matches == KEPT, KEPT, distinct[matches])
     scores[distinct] = match_scores
-    duplicate_of, scores = duplicate_of[firsts], scores[firsts]
     pointable = np.arange(len(strings)) if against is None else first_own
-    is_repeat = can_match & (duplicate_of == KEPT) & (firsts < pointable)
-    duplicate_of[is_repeat], scores[is_repeat] = firsts[is_repeat], 1
+    duplicate_of, scores = follow_firsts(firsts, duplicate_of[firsts], scores[firsts], pointable)
 
     is_apart = (matches[verdicts.pairs] == KEPT).all(axis=1)
     is_unknown = np.isin(firsts, distinct[verifier.wording.known_counts == 0])
@@ -129,27 +118,10 @@ def _try_candidates(
     groups: np.ndarray,
     reference_count: int | None,
 ) -> None:
-    wording, rows = verifier.wording, np.arange(len(groups))
-    is_query = rows >= (reference_count or 0)
-    is_target = is_query if reference_count is None else ~is_query
-
-    # Rows that differ only in case and punctuation need no search, and would crowd it.
-    firsts = find_runs(wording.words, groups).firsts
-    is_known = wording.known_counts > 0
-    verdicts.add(np.column_stack([rows, firsts])[is_known & is_query & is_target[firsts]])
-    is_open = (verdicts.assign()[0] == KEPT) & is_known
-
-    is_findable = find_runs(wording.known_words, groups, is_open).ranks < MAX_TWINS
-    floors = choose_floors(wording.known_counts)
-    search = CandidateSearch(
-        get_vectorizer(nlp).table,
-        verifier.texts,
-        groups,
-        floors
-        if verifier.has_scorer
-        else np.minimum(floors, np.float32(verdicts.threshold - 1e-5)),
-        is_query & is_open,
-        is_target & is_open & is_findable,
+    is_query, is_target = choose_roles(np.arange(len(groups)), reference_count)
+    is_open = try_equal_wordings(verifier, verdicts, groups, is_query, is_target)
+    search = prepare_search(
+        nlp, verifier, verdicts.threshold, groups, is_query & is_open, is_target & is_open
     )
     pairs = search.find_pairs()
     verdicts.add(np.concatenate([pairs, search.find_crowded_out(pairs)]))

@@ -28,15 +28,18 @@ class Verdicts:
         new_keys = np.setdiff1d(keys, self.pairs @ [self.row_count, 1])
         new = np.column_stack(np.divmod(new_keys, max(self.row_count, 1)))
         scores = self._score(new)
-        self.pairs = np.concatenate([self.pairs, new])
-        self.scores = np.concatenate([self.scores, scores])
+        self.record(new, scores)
         return bool((scores >= self.threshold).any())
+
+    def record(self, pairs: np.ndarray, scores: np.ndarray) -> None:
+        self.pairs = np.concatenate([self.pairs, pairs])
+        self.scores = np.concatenate([self.scores, scores])
 
     def assign(self) -> tuple[np.ndarray, np.ndarray]:
         """For each row in turn, the kept row that it passed best against, and that score."""
         passed = self.scores >= self.threshold
         pairs, scores = self.pairs[passed], self.scores[passed]
-        order = np.lexsort((pairs[:, 1], -scores, pairs[:, 0]))
+        order = order_by_preference(pairs, scores)
         duplicate_of, best = np.full(self.row_count, KEPT), np.zeros(self.row_count, np.float32)
         _assign_in_order(pairs[order], scores[order], duplicate_of, best)
         return duplicate_of, best
@@ -44,9 +47,7 @@ class Verdicts:
     def follow_chains(self) -> None:
         """A row that passed against a duplicate is tried against that one's kept row too."""
         passed = self.pairs[self.scores >= self.threshold]
-        self.add(
-            np.column_stack([np.arange(self.row_count), _find_origins(passed, self.row_count)])
-        )
+        self.add(np.column_stack([np.arange(self.row_count), find_origins(passed, self.row_count)]))
         for _ in range(MAX_ROUNDS):
             duplicate_of, _ = self.assign()
             roots = np.where(duplicate_of == KEPT, np.arange(self.row_count), duplicate_of)
@@ -57,7 +58,12 @@ class Verdicts:
                 return
 
 
-def _find_origins(pairs: np.ndarray, row_count: int) -> np.ndarray:
+def order_by_preference(pairs: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """By later row, and for each its best partner first. Of equals, the earlier is the better."""
+    return np.lexsort((pairs[:, 1], -scores, pairs[:, 0]))
+
+
+def find_origins(pairs: np.ndarray, row_count: int) -> np.ndarray:
     """For each row, the earliest that a chain of pairs leads to."""
     origins = np.arange(row_count)
     while ((ends := origins[pairs])[:, 0] != ends[:, 1]).any():
