@@ -1,2 +1,24 @@
-def keyphrases() -> None:
-    raise NotImplementedError
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from ..io.writing import check_output, write_rows
+from .options import Columns, File, Model, OutputFile, reads_files
+from .pipelines import load_bulk_pipeline
+
+
+@reads_files
+def keyphrases(
+    file: File,
+    output: OutputFile = None,
+    model: Model = None,
+    columns: Columns = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
+    from ..components.extracting import list_keyphrases
+
+    check_output(output, file)
+    rows = read_rows(file, reading)
+    texts = rows.texts(columns)
+    phrases = list_keyphrases(load_bulk_pipeline(model), texts)
+    write_rows(rows.with_columns(keyphrases=phrases), output)

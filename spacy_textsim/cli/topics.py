@@ -1,2 +1,57 @@
-def topics() -> None:
-    raise NotImplementedError
+import logging
+from typing import Annotated
+
+from typer import Option
+
+from ..atomic import replacing_file
+from ..errors import TextsimError
+from ..io.formats import name_of
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from ..io.writing import check_output, check_page, write_rows
+from .options import Columns, File, Model, OutputFile, Report, reads_files
+from .pipelines import load_bulk_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def topics(
+    file: File,
+    output: OutputFile = None,
+    report: Report = None,
+    count: Annotated[
+        int | None,
+        Option("--topics", help="How many to find.", show_default="chosen from the texts"),
+    ] = None,
+    min_fit: Annotated[
+        float | None,
+        Option(help="A row whose cosine with its topic is lower is 'other'.", show_default="0.3"),
+    ] = None,
+    model: Model = None,
+    columns: Columns = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Group the rows by what they are about, and name each group."""
+    from ..reports.topic_page import render_topic_page, summarize
+    from ..search.topics import MIN_FIT, find_topics
+
+    check_output(output, file)
+    if report:
+        check_page(report, file)
+    rows = read_rows(file, reading)
+    texts = rows.texts(columns)
+    nlp = load_bulk_pipeline(model)
+    try:
+        found = find_topics(
+            nlp, texts, count=count, min_fit=MIN_FIT if min_fit is None else min_fit
+        )
+    except TextsimError as error:
+        raise TextsimError(f"{name_of(file)}: {error}") from error
+    if report:
+        page = render_topic_page(nlp, found, texts, name_of(file))
+        with replacing_file(report) as draft:
+            draft.write_text(page, "utf-8")
+    write_rows(rows.with_columns(topic=found.topic_of, topic_label=found.labels), output)
+    logger.info(summarize(found))

@@ -1,0 +1,63 @@
+"""Keyphrases from whatever a pipeline has."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, cast
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from ..progress import track
+from .keyphrase_ranker import KeyphraseRanker
+from .pipelines import find_vectorizer
+from .texts import Text, get_strings
+
+DOCS_AT_ONCE = 128
+_TAGS = {"token.pos", "token.tag"}
+_UNNEEDED = {"ner", "lemmatizer", "textcat", "textcat_multilabel", "sif_vectorizer"}
+
+
+def list_keyphrases(nlp: Language, texts: Iterable[Text]) -> list[list[str]]:
+    """Each text's phrases, best first: by the pipeline's tagger, else its ranker, else a new one.
+
+    A ranker is given tags if the pipeline sets them. The pipeline is left unchanged.
+    """
+    strings = get_strings(texts)
+    extractor = _find_pipe(nlp, "keyphrase_tagger") or _find_pipe(nlp, "keyphrase_ranker")
+    extractor = extractor or make_ranker(nlp)
+    sets_tags = any(_TAGS.intersection(nlp.get_pipe_meta(name).assigns) for name in nlp.pipe_names)
+    batches: Iterable[list[Any]] = [strings]
+    if sets_tags and isinstance(extractor, KeyphraseRanker):
+        batches = minibatch(track(_tag(nlp, strings), "Tagging", len(strings)), DOCS_AT_ONCE)
+    return [
+        [phrase.text for phrase in phrases]
+        for batch in batches
+        for phrases in extractor.extract(batch)
+    ]
+
+
+def make_ranker(nlp: Language, **settings: Any) -> KeyphraseRanker:
+    """A ranker on the pipeline's table, which is not added to the pipeline."""
+    ranker = cast(
+        KeyphraseRanker, nlp.create_pipe("keyphrase_ranker", config={"key": "", **settings})
+    )
+    ranker.vectorizer = find_vectorizer(nlp)
+    return ranker
+
+
+def _find_pipe(nlp: Language, factory: str) -> Any:
+    pipes = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
+    return next(pipes, None)
+
+
+def _tag(nlp: Language, texts: list[str]) -> Iterator[Doc | str]:
+    """A text that is too long for the pipeline goes without tags."""
+    unneeded = [
+        name
+        for name, pipe in nlp.pipeline
+        if hasattr(pipe, "writes") or nlp.get_pipe_meta(name).factory in _UNNEEDED
+    ]
+    fitting = (text for text in texts if len(text) <= nlp.max_length)
+    docs = nlp.pipe(fitting, disable=unneeded, batch_size=DOCS_AT_ONCE)
+    for text in texts:
+        yield next(docs) if len(text) <= nlp.max_length else text

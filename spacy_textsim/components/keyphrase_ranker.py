@@ -1,0 +1,91 @@
+from collections.abc import Iterable, Sequence
+from itertools import chain, pairwise
+from typing import Self
+
+from spacy.tokens import Doc, Span
+
+from ..features.phrases.ranking import Ranking
+from ..storage import pack, unpack
+from ..tables.loading import load_embedded_table
+from ..tables.splitter import measure_lengths
+from ..tables.table import Table, cut_batches
+from ..threads import map_in_threads
+from .base import BatchPipe
+from .keyphrases import Keyphrase, set_scored_spans
+from .linking import require_link
+from .sif_vectorizer import SifVectorizer
+from .texts import Text, get_strings
+
+SPAN_LABEL = "KEYPHRASE"
+
+
+class KeyphraseRanker(BatchPipe):
+    """Lists the phrases that are most like their text. It needs no training."""
+
+    file_name = "ranker.safetensors"
+    max_batch_size = 256
+
+    def __init__(
+        self, name: str, *, lang: str, ranking: Ranking, vectorizer_name: str, key: str
+    ) -> None:
+        self.name = name
+        self.lang = lang
+        self.ranking = ranking
+        self.vectorizer_name = vectorizer_name
+        self.vectorizer: SifVectorizer | None = None
+        self.key = key
+        self.writes = f"doc.spans['{key}']"
+
+    @property
+    def table(self) -> Table:
+        needs_no_link = self.lang == "en" and self.vectorizer_name == "sif_vectorizer"
+        if self.vectorizer is None and needs_no_link:
+            return load_embedded_table(self.lang)
+        return require_link(
+            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
+        ).table
+
+    def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
+        """Each text's phrases, best first. The tags of Docs and Spans are used if they have any."""
+        is_collection = isinstance(texts, Iterable) and not isinstance(texts, Text | bytes)
+        given = list(texts) if is_collection else texts
+        strings, tagged, table = get_strings(given), list(map(_get_tagged, given)), self.table
+
+        def extract_batch(batch: slice) -> list[list[Keyphrase]]:
+            ranked = self.ranking.rank(table, self.lang, strings[batch], tagged[batch])
+            found = list(zip(*ranked.offsets.T.tolist(), ranked.scores.tolist(), strict=True))
+            return [
+                [Keyphrase(text[start:end], start, end, score) for start, end, score in found[a:b]]
+                for text, (a, b) in zip(
+                    strings[batch], pairwise(ranked.bounds.tolist()), strict=True
+                )
+            ]
+
+        batches = cut_batches(measure_lengths(strings))
+        return list(chain.from_iterable(map_in_threads(extract_batch, batches, "Ranking phrases")))
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc, phrases in zip(docs, self.extract(docs), strict=True):
+            # Two phrases may lie in one token, as in "boilers(gas)".
+            spans: dict[str, tuple[Span, float]] = {}
+            for phrase in phrases:
+                span = doc.char_span(phrase.start, phrase.end, SPAN_LABEL, alignment_mode="expand")
+                spans.setdefault(span.text, (span, phrase.score))
+            scored = spans.values()
+            set_scored_spans(doc, self.key, [one[0] for one in scored], [one[1] for one in scored])
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Only the format's version: the settings are in the pipeline's config."""
+        return pack("ranker", {}, {})
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        unpack("ranker", data)
+        return self
+
+
+def _get_tagged(text: Text) -> Doc | None:
+    if isinstance(text, Doc):
+        return text if len(text) and text.has_annotation("POS") else None
+    if isinstance(text, Span) and len(text) and text.doc.has_annotation("POS"):
+        return text.as_doc()
+    return None

@@ -1,0 +1,1 @@
+"""Keyphrases with no training: words become terms, terms get roles, runs of them are ranked."""

@@ -1,0 +1,40 @@
+"""Topics as a page and as a line of counts."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.language import Language
+
+from ..components.extracting import make_ranker
+from ..search.topics import OTHER, Topics
+from .pages import render_page
+from .topic_map import HEIGHT, WIDTH, draw_map
+
+OTHER_TEXTS = 15
+
+
+def render_topic_page(nlp: Language, found: Topics, texts: Sequence[str], source: str) -> str:
+    points, names = draw_map(make_ranker(nlp).table, found, texts)
+    others = np.flatnonzero(found.topic_of == OTHER)
+    misfits = {texts[row]: row for row in others.tolist() if texts[row].strip()}
+    shown = np.random.default_rng(0).permutation(list(misfits.values()))[:OTHER_TEXTS]
+    return render_page(
+        "topics.html",
+        source=source,
+        summary=summarize(found),
+        topics=found.topics,
+        texts=texts,
+        other_count=len(others),
+        other_rows=sorted(shown.tolist()),
+        points=points,
+        names=names,
+        width=WIDTH,
+        height=HEIGHT,
+    )
+
+
+def summarize(found: Topics) -> str:
+    others = int((found.topic_of == OTHER).sum())
+    return (
+        f"Rows: {len(found.topic_of):,}. Topics: {len(found.topics)}. Left in 'other': {others:,}."
+    )
