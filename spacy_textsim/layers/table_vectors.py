@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -8,6 +8,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..components.linking import check_fingerprint, require_link
+from ..features.token_batch import read_attributes
 
 if TYPE_CHECKING:
     from ..tables.table import Table
@@ -38,12 +39,6 @@ class TableVectors(Model[InT, OutT]):
         if fingerprint:
             check_fingerprint(fingerprint, vectorizer, user, self.train_command)
         return vectorizer.table
-
-
-def read_attributes(docs: Sequence[Doc], attributes: Sequence[int]) -> np.ndarray:
-    """Uint64 (tokens, attributes), for two attributes or more."""
-    empty = np.zeros((0, len(attributes)), np.uint64)
-    return np.concatenate([empty, *(doc.to_array(attributes) for doc in docs if len(doc))])
 
 
 def forward(model: TableVectors, docs: InT, is_train: bool) -> tuple[OutT, Callable]:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 from spacy import attrs
-from spacy.strings import hash_string
 from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d, Ints2d
 
-from .table_vectors import read_attributes
+from ..features.token_batch import hash_word_parts, read_attributes
 
 _FLAGS = [attrs.IS_TITLE, attrs.IS_UPPER, attrs.IS_ALPHA, attrs.IS_PUNCT, attrs.IS_SPACE]
 _FLAGS += [attrs.IS_STOP, attrs.LIKE_NUM, attrs.LIKE_URL, attrs.SPACY]
@@ -34,9 +33,7 @@ def _read_shapes(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2
 
 def _read_keys(model: Model, docs: list[Doc], is_train: bool) -> tuple[Ints2d, Callable]:
     keys = read_attributes(docs, [attrs.LOWER, attrs.LOWER])
-    words, places = np.unique(keys[:, 0], return_inverse=True)
-    endings = [hash_string(docs[0].vocab.strings[word][-3:]) for word in words.tolist()]
-    keys[:, 1] = np.array(endings, np.uint64)[places]
+    keys[:, 1] = hash_word_parts(docs, keys[:, 0], lambda word: word[-3:])
     if is_train:
         keys[np.random.random(len(keys)) < model.attrs["dropout_rate"], 0] = 0
     return model.ops.asarray(keys), lambda dY: []

@@ -1,0 +1,39 @@
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from spacy.attrs import IS_PUNCT, IS_SPACE, IS_STOP, LOWER
+from spacy.strings import hash_string
+from spacy.tokens import Doc
+
+STEM_LENGTH = 5
+
+
+def read_attributes(docs: Sequence[Doc], attributes: Sequence[int]) -> np.ndarray:
+    """Uint64 (tokens, attributes), for two attributes or more."""
+    empty = np.zeros((0, len(attributes)), np.uint64)
+    return np.concatenate([empty, *(doc.to_array(attributes) for doc in docs if len(doc))])
+
+
+def hash_word_parts(
+    docs: Sequence[Doc], words: np.ndarray, cut: Callable[[str], str]
+) -> np.ndarray:
+    """The hash of a part of each word. Each distinct word is cut once."""
+    distinct, places = np.unique(words, return_inverse=True)
+    parts = [hash_string(cut(docs[0].vocab.strings[word])) for word in distinct.tolist()]
+    return np.array(parts, np.uint64)[places]
+
+
+class TokenBatch:
+    """The tokens of some Docs, end to end, as arrays."""
+
+    def __init__(self, docs: Sequence[Doc]) -> None:
+        self.lengths = np.fromiter(map(len, docs), np.int64, len(docs))
+        self.starts = np.cumsum(self.lengths) - self.lengths
+        self.texts = np.repeat(np.arange(len(docs)), self.lengths)
+        values = read_attributes(docs, [LOWER, IS_PUNCT, IS_SPACE, IS_STOP])
+        self.words = values[:, 0].copy()
+        self.stems = hash_word_parts(docs, self.words, lambda word: word[:STEM_LENGTH])
+        self.is_punct, self.is_space, self.is_stop = values[:, 1:].T.astype(bool)
+
+    def __len__(self) -> int:
+        return len(self.words)
