@@ -1,2 +1,50 @@
-def classify() -> None:
-    raise NotImplementedError
+import logging
+from typing import Annotated
+
+from typer import Option
+
+from ..io.options import ReadOptions
+from ..io.reading import read_rows
+from ..io.writing import check_output, write_rows
+from .options import Columns, File, OutputFile, reads_files
+from .pipelines import open_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def classify(
+    file: File,
+    model: Annotated[str | None, Option(help="A pipeline from `textsim train classes`.")] = None,
+    output: OutputFile = None,
+    explain: Annotated[bool, Option("--explain", help="Add the words that decided.")] = False,
+    top: Annotated[int, Option(min=1, help="Add this many of the likeliest labels.")] = 1,
+    min_precision: Annotated[
+        float | None, Option(help="Abstain as needed to reach this precision on held-out texts.")
+    ] = None,
+    abstention: Annotated[
+        float | None,
+        Option(
+            help="The share of right answers to give up, so as to refuse texts of no class.",
+            show_default="the pipeline's",
+        ),
+    ] = None,
+    columns: Columns = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Give each row its likeliest label, or none if it belongs to no class."""
+    from ..components.classifying import classify_texts
+
+    check_output(output, file)
+    rows = read_rows(file, reading)
+    added = classify_texts(
+        open_pipeline(model),
+        rows.texts(columns),
+        top=top,
+        explain=explain,
+        abstention=abstention,
+        min_precision=min_precision,
+    )
+    write_rows(rows.with_columns(**added), output)
+    logger.info(f"{len(rows):,} rows, {added['predicted_label'].count(None):,} left unlabelled.")
