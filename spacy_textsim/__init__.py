@@ -7,11 +7,20 @@ from .errors import TextsimError
 
 if TYPE_CHECKING:
     from .components.comparing import compare, explain
+    from .components.estimator import SifTransformer
     from .features.pairs import join_pair
     from .search.duplicates import find_duplicates
     from .search.index import Index
 
-__all__ = ["Index", "TextsimError", "compare", "explain", "find_duplicates", "join_pair"]
+__all__ = [
+    "Index",
+    "SifTransformer",
+    "TextsimError",
+    "compare",
+    "explain",
+    "find_duplicates",
+    "join_pair",
+]
 
 # spaCy imports this package for every `Language`, so the rest is imported on first use.
 _MODULES = {
@@ -19,6 +28,7 @@ _MODULES = {
     "explain": ".components.comparing",
     "join_pair": ".features.pairs",
     "find_duplicates": ".search.duplicates",
+    "SifTransformer": ".components.estimator",
     "Index": ".search.index",
 }
 

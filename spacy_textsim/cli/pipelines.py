@@ -54,6 +54,8 @@ def check_output_folder(folder: Path, marker: str, *inputs: Path | str | None) -
             raise TextsimError(f"{folder}: the output would replace the input {path}.")
 
 
-def save_pipeline(nlp: "Language", folder: Path) -> None:
+def save_pipeline(nlp: "Language", folder: Path, pages: dict[str, str] | None = None) -> None:
     with replacing_folder(folder, PIPELINE_MARKER) as draft:
         nlp.to_disk(draft)
+        for name, page in (pages or {}).items():
+            (draft / name).write_text(page, "utf-8")

@@ -8,6 +8,23 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
+def softmax(logits: np.ndarray) -> np.ndarray:
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def fit_temperature(logits: np.ndarray, targets: np.ndarray) -> float:
+    """The factor for the logits whose softmax has the least cross-entropy."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
+    def measure_loss(exponent: float) -> float:
+        loss = -log_softmax(np.exp(exponent) * logits, axis=1)[targets].sum(dtype=np.float64)
+        return float(loss + _PRIOR_STRENGTH * exponent**2)
+
+    return float(np.exp(minimize_scalar(measure_loss, bounds=(-4, 3), options={"xatol": 0.01}).x))
+
+
 def fit_platt_scaling(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:
     """The slope and offset with the least cross-entropy. Targets may lie between 0 and 1."""
     from scipy.optimize import minimize

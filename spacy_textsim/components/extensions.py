@@ -2,11 +2,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Token
 
 from ..errors import TextsimError
 
 DEFAULT_KEY = "sif"
+DEFAULT_FILTER_KEY = "keywords"
+DEFAULT_CLASS_KEY = "predicted"
 
 
 def get_user_data_key(extension: str) -> Any:
@@ -17,6 +19,17 @@ def get_user_data_key(extension: str) -> Any:
 def register_vector_extensions(key: str) -> None:
     Doc.set_extension(f"{key}_vector", default=None, force=True)
     Doc.set_extension(f"{key}_similarity", method=partial(_compare_docs, key), force=True)
+
+
+def register_filter_extension(key: str) -> str:
+    name = "is_filtered" if key == DEFAULT_FILTER_KEY else f"{key}_is_filtered"
+    Token.set_extension(name, default=False, force=True)
+    return name
+
+
+def register_label_extension(key: str) -> str:
+    Doc.set_extension(f"{key}_label", default=None, force=True)
+    return f"{key}_label"
 
 
 def compute_similarity(text1: str, text2: str, vector1: np.ndarray, vector2: np.ndarray) -> float:

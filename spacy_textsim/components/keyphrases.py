@@ -14,4 +14,4 @@ class Keyphrase(NamedTuple):
 
 
 def set_scored_spans(doc: Doc, key: str, spans: Sequence[Span], scores: Sequence[float]) -> None:
-    doc.spans[key] = SpanGroup(doc, key, attrs={"scores": list(scores)}, spans=spans)
+    doc.spans[key] = SpanGroup(doc, name=key, attrs={"scores": list(scores)}, spans=spans)

@@ -9,6 +9,9 @@ from ..errors import TextsimError
 
 Linked = TypeVar("Linked")
 
+# In place of a name: the nearest earlier provider, if there is one.
+ANY = "auto"
+
 
 def walk_parts(component: Any) -> Iterator[Any]:
     """The component, and the layers of its model."""
@@ -36,7 +39,7 @@ class Provider:
 
     def find_listeners(self, component: Any) -> None:
         for part in walk_parts(component):
-            if getattr(part, f"{self.role}_name", None) == self.name:
+            if getattr(part, f"{self.role}_name", None) in (self.name, ANY):
                 self.add_listener(part, component.name)
 
 

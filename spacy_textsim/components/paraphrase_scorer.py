@@ -48,6 +48,7 @@ class ParaphraseScorer(BatchPipe):
 
     file_name = "scorer.safetensors"
     is_trainable = True
+    train_command = "pairs"
 
     def __init__(
         self,

@@ -9,6 +9,7 @@ from spacy.util import get_lang_class
 
 from ..errors import TextsimError
 from ..tables.table import Table
+from .linking import walk_parts
 from .paraphrase_scorer import ParaphraseScorer
 from .sif_vectorizer import SifVectorizer
 
@@ -70,11 +71,15 @@ def replace_table(nlp: Language, table: Table) -> None:
     """Give the pipeline a new table, and drop the components that were trained on the old one."""
     vectorizer = ensure_vectorizer(nlp)
     for name, component in nlp.components:
-        is_dependant = getattr(component, "vectorizer", None) is vectorizer
-        if is_dependant and vectorizer.table is not table:
+        commands = [
+            part.train_command
+            for part in walk_parts(component)
+            if getattr(part, "vectorizer", None) is vectorizer and hasattr(part, "train_command")
+        ]
+        if commands and vectorizer.table is not table:
             nlp.remove_pipe(name)
             logger.warning(
                 f"Dropped '{name}', which was trained on the old table. To have one again, run "
-                "`textsim train pairs` with this pipeline as --model."
+                f"`textsim train {commands[0]}` with this pipeline as --model."
             )
     vectorizer.table = table

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from spacy.language import Language
@@ -16,6 +16,9 @@ from .extensions import compute_similarity, get_user_data_key, register_vector_e
 from .linking import Provider
 from .texts import Text, get_string, get_strings, is_dummy_corpus
 from .vector_hooks import install_hooks
+
+if TYPE_CHECKING:
+    from .variance_word_filter import VarianceWordFilter
 
 
 class SifVectorizer(Provider, BatchPipe):
@@ -35,6 +38,7 @@ class SifVectorizer(Provider, BatchPipe):
         recipe: Recipe,
         key: str,
         override_vectors: bool,
+        word_filter_name: str | None,
     ) -> None:
         self.vocab = vocab
         self.name = name
@@ -42,6 +46,8 @@ class SifVectorizer(Provider, BatchPipe):
         self.recipe = recipe
         self.key = key
         self.override_vectors = override_vectors
+        self.word_filter_name = word_filter_name
+        self.word_filter: VarianceWordFilter | None = None
         self._table: Table | None = None
         register_vector_extensions(key)
 
@@ -79,23 +85,33 @@ class SifVectorizer(Provider, BatchPipe):
     def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
         """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
         if type(texts) is str:
-            return self.table.encode([texts])[0]
+            return self._encode([texts])[0]
         if isinstance(texts, Text):
             return self.encode(get_string(texts))
-        return self.table.encode(get_strings(texts))
+        return self._encode(get_strings(texts))
 
     def similarity(self, text1: Text, text2: Text) -> float:
         strings = get_strings([text1, text2])
-        return compute_similarity(strings[0], strings[1], *self.table.encode(strings))
+        return compute_similarity(strings[0], strings[1], *self._encode(strings))
 
     def annotate(self, docs: Sequence[Doc]) -> None:
         user_data_key = get_user_data_key(f"{self.key}_vector")
-        vectors = self.table.encode([doc.text for doc in docs])
+        vectors = self._encode([doc.text for doc in docs])
         for doc, vector in zip(docs, vectors, strict=True):
             # A view would keep the whole batch alive for as long as one Doc is kept.
             doc.user_data[user_data_key] = vector.copy()
             if self.override_vectors:
                 install_hooks(doc, self)
+
+    def _encode(self, texts: Sequence[str]) -> np.ndarray:
+        if self.word_filter_name is None:
+            return self.table.encode(texts)
+        if self.word_filter is None:
+            raise TextsimError(
+                f"'{self.name}' names the variance_word_filter '{self.word_filter_name}', and the "
+                "pipeline has none of that name. Add it after the vectorizer, and fit it."
+            )
+        return self.word_filter.encode(self.table, texts)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.table.to_bytes()
@@ -115,6 +131,9 @@ class SifVectorizer(Provider, BatchPipe):
 
     def find_listeners(self, component: Any) -> None:
         super().find_listeners(component)
+        # A filter reads a vectorizer's table, so it is the one provider that may come later.
+        if getattr(component, "role", None) == "word_filter":
+            component.find_listeners(self)
         if isinstance(component, SifVectorizer):
             self.refuse_clash(component)
 

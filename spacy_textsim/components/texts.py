@@ -23,10 +23,14 @@ def get_string(text: Text, position: int = 0) -> str:
     )
 
 
-def get_strings(texts: Iterable[Text]) -> list[str]:
+def list_texts(texts: Iterable[Text]) -> list[Text]:
     if isinstance(texts, Text | bytes) or not isinstance(texts, Iterable):
         raise TextsimError(f"Expected a list of texts, not one {type(texts).__name__}.")
-    listed = texts if type(texts) is list else list(texts)
+    return texts if type(texts) is list else list(texts)
+
+
+def get_strings(texts: Iterable[Text]) -> list[str]:
+    listed = list_texts(texts)
     if set(map(type, listed)) <= {str}:
         return listed  # type: ignore[return-value]
     return [get_string(text, position) for position, text in enumerate(listed)]

@@ -1,15 +1,19 @@
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from thinc.api import Model
 from thinc.types import Floats2d
+
+from ..errors import TextsimError
 
 InT: TypeAlias = Floats2d
 OutT: TypeAlias = Floats2d
 
 # Bounds the kernel matrix, which has a column for each support vector.
 ROWS_PER_BLOCK = 512
+# Fitting holds the whole kernel matrix: 5 GB at this size.
+MAX_ROWS = 25_000
 
 
 def svm(*, cost: float) -> Model[InT, OutT]:
@@ -22,34 +26,58 @@ def svm(*, cost: float) -> Model[InT, OutT]:
 
 
 def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Callable]:
-    state = model.attrs["state"]
-    vectors, inputs = state["vectors"].astype(float), model.ops.to_numpy(X).astype(float)
-    squares = np.square(vectors).sum(axis=1)
-    decisions = np.empty((len(inputs), model.get_dim("nO")))
-    for start in range(0, len(inputs), ROWS_PER_BLOCK):
-        block = inputs[start : start + ROWS_PER_BLOCK]
-        distances = np.square(block).sum(axis=1)[:, None] + squares - 2 * block @ vectors.T
-        decisions[start : start + len(block)] = np.exp(-state["gamma"] * distances) @ state["duals"]
-    return model.ops.asarray2f(decisions + state["intercepts"]), lambda dY: 0 * X
+    decisions = decide(model.attrs["state"], model.ops.to_numpy(X))
+    return model.ops.asarray2f(decisions), lambda dY: 0 * X
 
 
 def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:
-    from sklearn.svm import SVC
-
     if X is None or Y is None:
         return
     inputs, targets = model.ops.to_numpy(X), model.ops.to_numpy(Y)
-    # scikit-learn's "scale", worked out here so that the columns share one kernel.
-    gamma = 1 / (inputs.shape[1] * (float(inputs.var()) or 1))
+    gamma = 1 / (inputs.shape[1] * (float(inputs.var()) or 1))  # scikit-learn's "scale"
+    model.attrs["state"] = fit_rbf_svms(inputs, targets, model.attrs["cost"], gamma)
+    model.set_dim("nO", targets.shape[1], force=True)
+
+
+def decide(state: dict[str, Any], inputs: np.ndarray) -> np.ndarray:
+    vectors = state["vectors"].astype(float)
+    decisions = np.empty((len(inputs), len(state["intercepts"])))
+    for start in range(0, len(inputs), ROWS_PER_BLOCK):
+        block = inputs[start : start + ROWS_PER_BLOCK].astype(float)
+        similarities = _apply_kernel(block, vectors, state["gamma"])
+        decisions[start : start + len(block)] = similarities @ state["duals"]
+    return decisions + state["intercepts"]
+
+
+def fit_rbf_svms(
+    inputs: np.ndarray, targets: np.ndarray, cost: float, gamma: float
+) -> dict[str, Any]:
+    """The columns share one kernel matrix, which BLAS works out far faster than libsvm does."""
+    from sklearn import config_context
+    from sklearn.svm import SVC
+
+    if len(inputs) > MAX_ROWS:
+        raise TextsimError(f"An RBF SVM takes up to {MAX_ROWS:,} rows, not {len(inputs):,}.")
+    exact = inputs.astype(float)
+    similarities = _apply_kernel(exact, exact, gamma)
     duals, intercepts = np.zeros(targets.shape), np.zeros(targets.shape[1])
     for column, values in enumerate(targets.T):
         rows = np.flatnonzero(~np.isnan(values))
         is_positive = values[rows] >= 0.5
-        if is_positive.any() and not is_positive.all():
-            fitted = SVC(C=model.attrs["cost"], gamma=gamma).fit(inputs[rows], is_positive)
+        if column and np.array_equal(values, 1 - targets[:, 0]):
+            duals[:, column], intercepts[column] = -duals[:, 0], -intercepts[0]
+        elif is_positive.any() and not is_positive.all():
+            part = similarities if len(rows) == len(inputs) else similarities[np.ix_(rows, rows)]
+            with config_context(assume_finite=True):
+                fitted = SVC(C=cost, kernel="precomputed").fit(part, is_positive)
             duals[rows[fitted.support_], column] = fitted.dual_coef_[0]
             intercepts[column] = fitted.intercept_[0]
     used = duals.any(axis=1)
-    state = {"vectors": inputs[used], "duals": duals[used], "intercepts": intercepts}
-    model.attrs["state"] = {**state, "gamma": gamma}
-    model.set_dim("nO", targets.shape[1], force=True)
+    return {"vectors": inputs[used], "duals": duals[used], "intercepts": intercepts, "gamma": gamma}
+
+
+def _apply_kernel(rows: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndarray:
+    exponents = (2 * gamma * rows) @ columns.T
+    exponents -= gamma * np.square(rows).sum(axis=1)[:, None]
+    exponents -= gamma * np.square(columns).sum(axis=1)
+    return np.exp(exponents, out=exponents)

@@ -10,6 +10,14 @@ from ..errors import TextsimError
 from .word_vectors import list_words
 
 
+def load_frequencies(source: str, lang: str, texts: Sequence[str]) -> Mapping[str, float]:
+    if source == "corpus":
+        return count_words(texts, lang)
+    if source == "wordfreq":
+        return load_wordfreq(lang)
+    return read_counts(Path(source).expanduser())
+
+
 def load_wordfreq(lang: str) -> Mapping[str, float]:
     import wordfreq
 
@@ -17,7 +25,7 @@ def load_wordfreq(lang: str) -> Mapping[str, float]:
         return wordfreq.get_frequency_dict(lang)
     except LookupError as error:
         raise TextsimError(
-            f"wordfreq has no list for the language '{lang}'. Set the vectorizer's `frequencies` "
+            f"wordfreq has no list for the language '{lang}'. Set `frequencies` "
             "to a counts file, or to 'corpus' and call its `fit`."
         ) from error
 

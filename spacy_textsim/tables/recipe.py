@@ -96,14 +96,10 @@ class Recipe:
         return read_vector_file(Path(self.table).expanduser(), lang)
 
     def _count(self, lang: str, texts: Sequence[str]) -> Mapping[str, float]:
-        from .frequencies import count_words, load_wordfreq, read_counts
+        from .frequencies import load_frequencies
 
         source = self.frequencies or ("corpus" if self.table == "corpus" else "wordfreq")
-        if source == "corpus":
-            return count_words(texts, lang)
-        if source == "wordfreq":
-            return load_wordfreq(lang)
-        return read_counts(Path(source).expanduser())
+        return load_frequencies(source, lang, texts)
 
     def _check_width(self, table: Table) -> Table:
         if self.width not in (None, table.width):

@@ -25,6 +25,11 @@ class Words(NamedTuple):
         start, stop = self.piece_bounds[self.ranges[text]]
         return self.ids[start:stop]
 
+    def list_owners(self) -> np.ndarray:
+        """The number of each word's text."""
+        order = np.argsort(self.ranges[:, 0], kind="stable")
+        return np.repeat(order, np.diff(self.ranges)[order, 0])
+
 
 def measure_lengths(texts: Sequence[str]) -> np.ndarray:
     return np.fromiter(map(len, texts), np.int64, len(texts))
@@ -71,6 +76,15 @@ class Splitter:
     def normalize(self, text: str) -> str:
         normalizer, text = self.tokenizer.normalizer, replace_surrogates(text)
         return (normalizer.normalize_str(text) if normalizer else text).strip()
+
+    def spell(self, texts: Sequence[str], words: Words, positions: np.ndarray) -> list[str]:
+        """The words at these positions, normalised and in lower case."""
+        owners, offsets = words.list_owners()[positions].tolist(), words.offsets[positions].tolist()
+        forms = (texts[text][start:end] for text, (start, end) in zip(owners, offsets, strict=True))
+        return [
+            (form if form.isascii() and form.isalnum() else self.normalize(form)).lower()
+            for form in forms
+        ]
 
     def split(self, texts: Sequence[str], by_word: bool = True) -> Words:
         """Without `by_word`, only each text's ids are sure: it may come as one long word."""

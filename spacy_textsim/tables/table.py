@@ -36,6 +36,12 @@ def cut_batches(lengths: np.ndarray) -> list[slice]:
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)]
 
 
+def quantize_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """int8 rows, and the scale of each."""
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-12) / 127
+    return np.rint(rows / scales[:, None]).astype(np.int8), scales
+
+
 class Table:
     """A text's vector is the sum of `weights[id] * rows[id]` over its pieces, at length 1.
 
@@ -82,8 +88,7 @@ class Table:
 
     def quantize(self) -> "Table":
         """The same table with int8 rows, a quarter of the size."""
-        scales = np.maximum(np.abs(self.rows).max(axis=1), 1e-12) / 127
-        rows = np.rint(self.rows / scales[:, None]).astype(np.int8)
+        rows, scales = quantize_rows(self.rows)
         return self.replace(rows, self.weights * scales)
 
     def to_bytes(self) -> bytes:

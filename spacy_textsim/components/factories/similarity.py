@@ -29,6 +29,7 @@ register_vector_extensions(DEFAULT_KEY)
         "width": None,
         "key": DEFAULT_KEY,
         "override_vectors": False,
+        "word_filter": None,
     },
 )
 def make_sif_vectorizer(
@@ -41,6 +42,7 @@ def make_sif_vectorizer(
     width: int | None,
     key: str,
     override_vectors: bool,
+    word_filter: str | None,
 ) -> "SifVectorizer":
     from ...tables.recipe import Recipe
     from ..sif_vectorizer import SifVectorizer
@@ -53,6 +55,7 @@ def make_sif_vectorizer(
         recipe=recipe,
         key=key,
         override_vectors=override_vectors,
+        word_filter_name=word_filter,
     )
     for _, other in nlp.components:
         if isinstance(other, SifVectorizer):

@@ -1,0 +1,69 @@
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+import spacy
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..errors import TextsimError
+from .pipelines import ensure_vectorizer
+from .texts import Text, get_strings
+
+
+class SifTransformer(TransformerMixin, BaseEstimator):
+    """Texts to vectors, for scikit-learn's `Pipeline` and `GridSearchCV`.
+
+    `model` is a pipeline's name or folder. The two mappings hold the components' settings; the
+    vectorizer's replace those of the pipeline's own.
+    """
+
+    def __init__(
+        self,
+        model: str | None = None,
+        *,
+        lang: str = "en",
+        word_filter: bool = False,
+        vectorizer_config: Mapping[str, Any] | None = None,
+        filter_config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.model = model
+        self.lang = lang
+        self.word_filter = word_filter
+        self.vectorizer_config = vectorizer_config
+        self.filter_config = filter_config
+
+    def fit(self, X: Iterable[Text], y: Iterable[Any] | None = None) -> Self:
+        texts = get_strings(X)
+        source = spacy.load(self.model) if self.model else spacy.blank(self.lang)
+        nlp = spacy.blank(str(source.lang), vocab=source.vocab)
+        self.vectorizer_: Any = nlp.add_pipe(
+            "sif_vectorizer", config=dict(self.vectorizer_config or {})
+        )
+        if self.vectorizer_config:
+            self.vectorizer_.fit(texts)
+        else:
+            self.vectorizer_.table = ensure_vectorizer(source).table
+        self.filter_: Any = None
+        if self.word_filter:
+            if y is None:
+                raise TextsimError("`word_filter` learns from labels. Pass them as `y`.")
+            self.filter_ = nlp.add_pipe(
+                "variance_word_filter", config=dict(self.filter_config or {})
+            )
+            is_indicator = isinstance(y, np.ndarray) and y.ndim == 2 and y.shape[1] > 1
+            self.filter_.fit(texts, map(np.flatnonzero, y) if is_indicator else y)
+        return self
+
+    def transform(self, X: Iterable[Text]) -> np.ndarray:
+        check_is_fitted(self)
+        table, texts = self.vectorizer_.table, get_strings(X)
+        return self.filter_.encode(table, texts) if self.filter_ else table.encode(texts)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        return np.array([f"sif{column}" for column in range(self.vectorizer_.table.width)], object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags

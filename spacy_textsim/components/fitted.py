@@ -1,0 +1,86 @@
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.training import Example
+
+from ..errors import TextsimError
+from ..features.class_labels import LabelledTexts, read_classes
+from ..tables.table import Table
+from .base import BatchPipe
+from .linking import check_fingerprint, require_link
+from .sif_vectorizer import SifVectorizer
+from .texts import Text, get_strings, is_dummy_corpus, list_texts
+
+ExampleReader = Callable[[Language], Iterable[Example]]
+
+
+class FittedOnClasses(BatchPipe):
+    """A component that is fitted at once to labelled texts, on a vectorizer's table."""
+
+    train_command = "classes"
+    vectorizer_name: str
+    vectorizer: SifVectorizer | None = None
+    cats_prefix = ""
+    cfg: dict[str, Any]  # Empty until it is fitted.
+
+    @property
+    def table(self) -> Table:
+        """The vectorizer's table, once it is known to be the one that was fitted on."""
+        table = self._get_linked_table()
+        if not self.cfg:
+            raise TextsimError(
+                f"'{self.name}' needs labelled texts. Call its `fit(texts, labels)`, or run "
+                "`textsim train classes FILE -o DIR`."
+            )
+        check_fingerprint(self.cfg["table"], self.vectorizer, self.name, self.train_command)
+        return table
+
+    def fit(
+        self,
+        texts: Iterable[Text],
+        labels: Iterable[Any],
+        dev: tuple[Iterable[Text], Iterable[Any]] | None = None,
+    ) -> Self:
+        """Each text has a label or a list of them. `dev` is such a pair, for the choices."""
+        given, dev_given = list_texts(texts), list_texts(dev[0] if dev else [])
+        data = read_classes(get_strings(given), list(labels))
+        held_out = read_classes(get_strings(dev_given), list(dev[1]), data.labels) if dev else None
+        self.fit_classes(data, held_out, given + dev_given)
+        return self
+
+    def fit_classes(
+        self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
+    ) -> None:
+        """`sources` may hold the texts' Docs, whose annotations then need not be made again."""
+        raise NotImplementedError
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        corpus: ExampleReader | None = None,
+        dev: ExampleReader | None = None,
+    ) -> None:
+        texts, labels = self._read_examples(corpus(nlp) if corpus and nlp else get_examples())
+        if is_dummy_corpus(texts):
+            self.table  # noqa: B018  With nothing to learn from, it must be fitted already.
+        else:
+            self.fit(texts, labels, self._read_examples(dev(nlp)) if dev and nlp else None)
+
+    def _read_examples(self, examples: Iterable[Example]) -> tuple[list[str], list[Any]]:
+        texts, labels = [], []
+        for example in examples:
+            cats, prefix = example.reference.cats, self.cats_prefix
+            own = [name for name in cats if name.startswith(prefix)] or list(cats)
+            texts.append(example.reference.text)
+            labels.append(
+                [name.removeprefix(prefix) for name in own if cats[name] >= 0.5] if own else None
+            )
+        return texts, labels
+
+    def _get_linked_table(self) -> Table:
+        return require_link(
+            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
+        ).table

@@ -1,0 +1,91 @@
+"""Fitting the classifier's head, with its settings chosen on held-out texts."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..features.class_labels import LabelledTexts
+from ..features.class_variance import WordScores
+from ..features.validation import Split, Validation, is_better, sample
+from ..models.heads.base import Head, Settings, adapt, make_batch
+from ..progress import track
+from ..tables.table import Table
+from ..threads import map_in_threads
+from .verdicts import Verdicts
+
+# From texts and a number of expansions, to unit vectors.
+Expand = Callable[[Sequence[str], int], np.ndarray]
+
+# A setting leaves its usual value only for a gain of this many standard errors.
+MIN_GAIN = 1.0
+
+
+@dataclass(frozen=True)
+class HeadFitter:
+    head: type[Head]
+    table: Table
+    is_multilabel: bool
+    expand: Expand | None
+
+    def fit(self, data: LabelledTexts, word_scores: WordScores | None, settings: Settings) -> Head:
+        texts, targets, word_scores = data.texts, data.targets, adapt(word_scores, settings)
+        additions = self._expand(texts, settings)
+        if self.head.learns_from_label_names:
+            names = [re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", label) for label in data.labels]
+            named = [column for column, name in enumerate(names) if re.search(r"[^\W\d]{2}", name)]
+            texts = texts + [names[column] for column in named]
+            targets = np.vstack([targets, np.eye(len(names), dtype=bool)[named]])
+            if additions is not None:
+                additions = np.pad(additions, [(0, len(named)), (0, 0)])
+        return self.head.fit(
+            make_batch(self.table, texts, word_scores, additions), targets, settings
+        )
+
+    def choose_settings(
+        self,
+        choices: Mapping[str, Sequence[float]],
+        splits: Sequence[Split],
+        word_scores: Sequence[WordScores | None],
+    ) -> tuple[Settings, Validation | None]:
+        """Try each setting's values in turn. `word_scores` have not seen the held-out texts."""
+        settings = {name: values[0] for name, values in choices.items()}
+        if not splits:
+            return settings, None
+        sampled = [Split(sample(training), sample(held_out)) for training, held_out in splits]
+        validate = partial(self._validate, sampled, word_scores)
+        best = validate(settings)
+        others = [(name, value) for name, values in choices.items() for value in values[1:]]
+        for name, value in track(others, "Choosing settings"):
+            if name == "expansion_size" and not settings["expansion_share"]:
+                continue
+            tried = validate(settings | {name: value})
+            if is_better(self._measure(tried), self._measure(best), MIN_GAIN):
+                settings[name], best = value, tried
+        if len(sampled[0].training) < len(splits[0].training):
+            # Calibration needs a head that has seen about as many texts as the last one will.
+            whole = [Split(training, sample(held_out)) for training, held_out in splits]
+            best = self._validate(whole, word_scores, settings)
+        return settings, best
+
+    def _validate(
+        self, splits: Sequence[Split], word_scores: Sequence[WordScores | None], settings: Settings
+    ) -> Validation:
+        def score(number: int) -> np.ndarray:
+            (training, held_out), weights = splits[number], word_scores[number]
+            additions = self._expand(held_out.texts, settings)
+            batch = make_batch(self.table, held_out.texts, adapt(weights, settings), additions)
+            return self.fit(training, weights, settings).score(batch)
+
+        scores = np.vstack(map_in_threads(score, range(len(splits))))
+        return Validation(scores, np.vstack([split.held_out.targets for split in splits]))
+
+    def _measure(self, validation: Validation) -> np.ndarray:
+        return Verdicts.calibrate(*validation, self.is_multilabel).measure_likelihoods(*validation)
+
+    def _expand(self, texts: Sequence[str], settings: Settings) -> np.ndarray | None:
+        if self.expand is None or not settings["expansion_share"]:
+            return None
+        return settings["expansion_share"] * self.expand(texts, int(settings["expansion_size"]))

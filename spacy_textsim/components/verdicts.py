@@ -1,0 +1,72 @@
+"""From a head's scores to probabilities, and to the choice of abstaining."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import TextsimError
+from .calibration import fit_platt_scaling, fit_temperature, sigmoid, softmax
+
+# What turns an SVM's scores into fair logits on most data. Held-out texts adjust it.
+USUAL_SLOPE = 4.0
+CURVE_POINTS = 200
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    is_multilabel: bool
+    slope: float = USUAL_SLOPE
+    offset: float = 0.0
+    # From the held-out texts: quantiles of the right answers' scores, and (confidence, precision).
+    right_scores: list[float] = field(default_factory=list)
+    precisions: list[list[float]] = field(default_factory=list)
+
+    @classmethod
+    def calibrate(cls, scores: np.ndarray, targets: np.ndarray, is_multilabel: bool) -> "Verdicts":
+        logits = USUAL_SLOPE * scores
+        if is_multilabel:
+            slope, offset = fit_platt_scaling(logits.ravel(), targets.ravel())
+        else:
+            slope, offset = fit_temperature(logits, targets), 0.0
+        return cls(is_multilabel, USUAL_SLOPE * slope, offset)
+
+    @classmethod
+    def fit(cls, scores: np.ndarray, targets: np.ndarray, is_multilabel: bool) -> "Verdicts":
+        line = cls.calibrate(scores, targets, is_multilabel)
+        is_right = targets[np.arange(len(scores)), scores.argmax(axis=1)]
+        shares = np.linspace(0, 1, CURVE_POINTS + 1)
+        right = np.quantile(scores.max(axis=1)[is_right], shares) if is_right.any() else shares[:0]
+        confidences = line.to_probabilities(scores).max(axis=1)
+        levels = np.quantile(confidences, shares[:-1], method="lower")
+        curve = [[float(level), float(is_right[confidences >= level].mean())] for level in levels]
+        return cls(is_multilabel, line.slope, line.offset, right.tolist(), curve)
+
+    def to_probabilities(self, scores: np.ndarray) -> np.ndarray:
+        logits = self.slope * scores + self.offset
+        return sigmoid(logits) if self.is_multilabel else softmax(logits)
+
+    def measure_likelihoods(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        """The log of the probability that each text's true labels get."""
+        given = self.to_probabilities(scores)
+        chances = np.where(targets, given, 1 - given if self.is_multilabel else 1)
+        return np.log(np.maximum(chances, 1e-4)).sum(axis=1)
+
+    def find_floor(self, abstention: float) -> float:
+        """The score below which that share of the right held-out answers falls, or 0 if lower."""
+        if not abstention or not self.right_scores:
+            return -np.inf
+        shares = np.linspace(0, 1, len(self.right_scores))
+        return min(0.0, float(np.interp(abstention, shares, self.right_scores)))
+
+    def find_confidence(self, min_precision: float) -> float:
+        """The least confidence at which the held-out answers were that precise."""
+        if not 0 <= min_precision <= 1:
+            raise TextsimError(f"The least precision must be from 0 to 1, not {min_precision}.")
+        for number, (confidence, precision) in enumerate(self.precisions):
+            if precision >= min_precision:
+                return confidence if number else 0.0
+        best = max((precision for _, precision in self.precisions), default=0)
+        raise TextsimError(
+            f"No threshold gave a precision of {min_precision} on the held-out texts. The best was "
+            f"{best:.3f}. Ask for less, or train on more texts."
+        )

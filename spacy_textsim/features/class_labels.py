@@ -1,0 +1,113 @@
+"""Texts with classes, as users give them."""
+
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..errors import TextsimError
+
+MAX_ROWS = 1_000_000
+MAX_ROWS_TIMES_CLASSES = 300_000_000
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class LabelledTexts:
+    texts: list[str]
+    targets: np.ndarray  # bool (texts, classes)
+    labels: list[str]
+    rows: np.ndarray  # each text's position in what the user gave
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @property
+    def is_multilabel(self) -> bool:
+        return bool((self.targets.sum(axis=1) > 1).any())
+
+    def take(self, positions: np.ndarray) -> "LabelledTexts":
+        texts = [self.texts[position] for position in positions.tolist()]
+        return LabelledTexts(texts, self.targets[positions], self.labels, self.rows[positions])
+
+
+def read_classes(
+    texts: Sequence[str], cells: Sequence[Any], known: list[str] | None = None
+) -> LabelledTexts:
+    """A cell holds a label or a list of them. Held-out texts are read with the `known` labels."""
+    if len(texts) != len(cells):
+        raise TextsimError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
+    given = [_list_labels(cell, row) for row, cell in enumerate(cells)]
+    has_lists = any(len(names) > 1 for names in given)
+    rows = range(len(texts))
+    empty = {row for row in rows if not texts[row].strip()}
+    # Among lists of labels, an empty list says "none of them".
+    missing = {
+        row for row in rows if not given[row] and not (has_lists and _is_list(cells[row]))
+    } - empty
+    _report(empty, "have no text")
+    _report(missing, "have no label")
+    kept = [row for row in rows if row not in empty and row not in missing]
+    spellings = _choose_spellings([name for row in kept for name in given[row]], known)
+    labels = known or sorted(set(spellings.values()))
+    columns = {label: column for column, label in enumerate(labels)}
+    unknown = {row for row in kept if any(spellings[name] not in columns for name in given[row])}
+    _report(unknown, "have a label that no training text has")
+    kept = [row for row in kept if row not in unknown]
+    _check_size(len(kept), labels)
+    targets = np.zeros((len(kept), len(labels)), bool)
+    for position, row in enumerate(kept):
+        for name in given[row]:
+            targets[position, columns[spellings[name]]] = True
+    return LabelledTexts([texts[row] for row in kept], targets, labels, np.array(kept))
+
+
+def _is_list(cell: Any) -> bool:
+    return isinstance(cell, list | tuple | set | np.ndarray)
+
+
+def _list_labels(cell: Any, row: int) -> list[str]:
+    names = []
+    for value in cell if _is_list(cell) else [cell]:
+        if isinstance(value, dict | bytes) or _is_list(value):
+            raise TextsimError(f"row {row + 1}: {value!r:.40} is not a label or a list of labels.")
+        if value is not None and value == value:  # NaN is how data frames say "missing".
+            is_whole = isinstance(value, float) and value.is_integer()
+            names.append(" ".join(str(int(value) if is_whole else value).split()))
+    return list(filter(None, names))
+
+
+def _choose_spellings(names: list[str], known: list[str] | None) -> dict[str, str]:
+    """Labels that differ only in case or spaces all get the commonest spelling."""
+    commonest: dict[str, str] = {}
+    counted = [name for name, _ in Counter(names).most_common()]
+    spellings = {
+        name: commonest.setdefault(name.casefold().replace(" ", ""), name)
+        for name in [*(known or ()), *counted]
+    }
+    for name, spelling in spellings.items():
+        if name != spelling:
+            logger.warning(f"Read the label {name!r} as {spelling!r}.")
+    return spellings
+
+
+def _report(rows: set[int], cause: str) -> None:
+    if rows:
+        shown = ", ".join(str(row + 1) for row in sorted(rows)[:10]) + ", ..." * (len(rows) > 10)
+        logger.warning(f"Left out {len(rows):,} row(s) that {cause}: {shown}.")
+
+
+def _check_size(rows: int, labels: list[str]) -> None:
+    if not rows:
+        raise TextsimError("No row has both a text and a label.")
+    if len(labels) < 2:
+        raise TextsimError(f"Every row has the label {labels[0]!r}. Give at least two classes.")
+    if rows > MAX_ROWS or rows * len(labels) > MAX_ROWS_TIMES_CLASSES:
+        raise TextsimError(
+            f"There are {rows:,} rows in {len(labels):,} classes. The limits are {MAX_ROWS:,} rows "
+            f"and {MAX_ROWS_TIMES_CLASSES:,} rows times classes. Check the label column, or sample."
+        )

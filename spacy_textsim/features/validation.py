@@ -1,0 +1,65 @@
+"""Choosing settings on held-out texts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .class_labels import LabelledTexts
+from .splits import assign_folds, group_near_duplicates
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 3500
+# More texts than this change the best settings little, and only cost time.
+MAX_TEXTS = 30_000
+
+
+class Split(NamedTuple):
+    training: LabelledTexts
+    held_out: LabelledTexts
+
+
+class Validation(NamedTuple):
+    """Held-out texts' scores and true classes, both as (texts, classes)."""
+
+    scores: np.ndarray
+    targets: np.ndarray
+
+    @property
+    def hits(self) -> np.ndarray:
+        return self.targets[np.arange(len(self.scores)), self.scores.argmax(axis=1)]
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.hits.mean())
+
+
+def make_splits(
+    data: LabelledTexts, dev: LabelledTexts | None, lang: str, seed: int, folds: int = FOLDS
+) -> list[Split]:
+    """The user's split, else as many folds as are needed. Too few texts give none."""
+    if dev is not None:
+        return [Split(data, dev)]
+    groups, classes = group_near_duplicates(data.texts, lang), data.targets.argmax(axis=1)
+    assigned = assign_folds(groups, folds, labels=classes, seed=seed)
+    splits: list[Split] = []
+    for fold in range(folds):
+        # A text is held out only if its class keeps an example to learn from.
+        is_held = assigned == fold
+        is_held &= np.isin(classes, classes[~is_held])
+        if is_held.any() and sum(len(split.held_out) for split in splits) < ENOUGH_HELD_OUT:
+            splits.append(Split(*(data.take(np.flatnonzero(side)) for side in (~is_held, is_held))))
+    return splits
+
+
+def sample(data: LabelledTexts, size: int = MAX_TEXTS) -> LabelledTexts:
+    return data if len(data) <= size else data.take(sample_positions(len(data), size))
+
+
+def sample_positions(count: int, size: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(count)[:size])
+
+
+def is_better(scores: np.ndarray, others: np.ndarray, standard_errors: float) -> bool:
+    """Whether the mean of each text's score is higher by more than that much noise."""
+    gains = scores.astype(float) - others
+    return len(gains) > 0 and gains.mean() > standard_errors * gains.std() / np.sqrt(len(gains))

@@ -1,0 +1,1 @@
+"""The classifier's heads: fitted at once, and saved as plain arrays."""

@@ -1,0 +1,62 @@
+"""Pooling in which each occurrence of a word has a weight of its own."""
+
+from functools import partial
+
+import numpy as np
+
+from ..compiled import helper, kernel
+from .table import Lookup
+
+
+@helper
+def add_scaled_rows(
+    ids: np.ndarray,
+    scales: np.ndarray,
+    start: int,
+    stop: int,
+    rows: np.ndarray,
+    out: np.ndarray,
+    target: int,
+) -> None:
+    for position in range(start, stop):
+        row, scale = ids[position], scales[position]
+        if scale:
+            for column in range(rows.shape[1]):
+                out[target, column] += scale * np.float32(rows[row, column])
+
+
+@kernel
+def sum_rows(
+    ranges: np.ndarray, ids: np.ndarray, scales: np.ndarray, rows: np.ndarray
+) -> np.ndarray:
+    """The sum of `scales[p] * rows[ids[p]]` over each range of positions p."""
+    sums = np.zeros((len(ranges), rows.shape[1]), np.float32)
+    for target in range(len(ranges)):
+        add_scaled_rows(ids, scales, ranges[target, 0], ranges[target, 1], rows, sums, target)
+    return sums
+
+
+def to_ranges(bounds: np.ndarray) -> np.ndarray:
+    return np.stack([bounds[:-1], bounds[1:]], axis=1)
+
+
+def invert_lengths(vectors: np.ndarray) -> np.ndarray:
+    """The column of factors that gives each row length 1. A zero row gets 0."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return np.divide(1, lengths, out=lengths, where=lengths > 0)
+
+
+def normalize(vectors: np.ndarray) -> np.ndarray:
+    return vectors * invert_lengths(vectors)
+
+
+def scale_pieces(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
+    words = lookup.words
+    return lookup.weights[words.ids] * np.repeat(word_weights, np.diff(words.piece_bounds))
+
+
+def pool_weighted(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
+    """Each text's vector, at length 1 or 0."""
+    words = lookup.words
+    pool = partial(sum_rows, words.piece_bounds[words.ranges], words.ids)
+    return normalize(pool(scale_pieces(lookup, word_weights), lookup.rows))

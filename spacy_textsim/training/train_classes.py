@@ -1,0 +1,71 @@
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training.initialize import init_vocab
+from spacy.util import load_model_from_config
+from thinc.api import Config
+
+from ..components.fitted import FittedOnClasses
+from ..components.sif_classifier import SifClassifier
+from ..components.sif_vectorizer import SifVectorizer
+from ..errors import TextsimError
+from ..features.class_labels import LabelledTexts
+from ..features.validation import Validation, make_splits
+from .configs import find_component, naming_config_errors
+from .running import list_own_components, run_training
+
+_TEXTCATS = "textcat", "textcat_multilabel"
+
+
+def train_classes(
+    config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None = None
+) -> tuple[Language, Validation | None]:
+    """The pipeline, and its scores for texts that it had not seen."""
+    name = find_component(config, *_TEXTCATS, "sif_classifier")
+    if config["components"][name]["factory"] in _TEXTCATS:
+        return _train_textcat(config, data, dev, base)
+    # These components learn from strings at once, so no Docs and no training loop are needed.
+    with naming_config_errors("The config"):
+        nlp, own = _assemble(config.copy(), base)
+    for component in map(nlp.get_pipe, own):
+        if isinstance(component, SifVectorizer) and component.recipe.needs_corpus:
+            component.fit(data.texts)
+        elif isinstance(component, FittedOnClasses):
+            component.fit_classes(data, dev)
+    classifier = nlp.get_pipe(name)
+    assert isinstance(classifier, SifClassifier)
+    return nlp, classifier.validation
+
+
+def make_docs(data: LabelledTexts, nlp: Language) -> Iterator[Doc]:
+    for text, targets in zip(data.texts, data.targets, strict=True):
+        doc = nlp.make_doc(text)
+        doc.cats = dict(zip(data.labels, targets.astype(float).tolist(), strict=True))
+        yield doc
+
+
+def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str]]:
+    if base is None:
+        nlp = load_model_from_config(config, auto_fill=True)
+        init_vocab(nlp, vectors=nlp.config.interpolate()["initialize"]["vectors"])
+        return nlp, nlp.pipe_names
+    own = list_own_components(config, base)
+    for name in own:
+        settings = dict(config.interpolate()["components"][name])
+        base.add_pipe(settings.pop("factory"), name, config=settings)
+    return base, own
+
+
+def _train_textcat(
+    config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None
+) -> tuple[Language, Validation]:
+    splits = make_splits(data, dev, base.lang if base else config["nlp"]["lang"], 0, folds=10)
+    if not splits:
+        raise TextsimError("There are too few texts to hold some out. Add more, or give --dev.")
+    training, held_out = splits[0]
+    nlp = run_training(config, partial(make_docs, training), partial(make_docs, held_out), base)
+    scores = [[doc.cats[label] for label in data.labels] for doc in nlp.pipe(held_out.texts)]
+    return nlp, Validation(np.array(scores), held_out.targets)
