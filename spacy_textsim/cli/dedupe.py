@@ -11,7 +11,8 @@ from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, check_page, write_rows
 from ..search.limits import DEFAULT_THRESHOLD
-from .options import Columns, File, IdColumn, Model, OutputFile, reads_files
+from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
+from .options import Columns, IdColumn, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 @reads_files
 def dedupe(
-    file: File,
+    file: Files,
     against: Annotated[
         Path | None, Option(help="Look for each row in this file, and not in its own.")
     ] = None,
@@ -36,6 +37,13 @@ def dedupe(
     model: Model = None,
     columns: Columns = None,
     id_column: IdColumn = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    memory_limit: MemoryLimit = None,
+    shard_rows: Annotated[
+        int | None,
+        Option(help="Rows that one task searches.", show_default="by size", rich_help_panel=PANEL),
+    ] = None,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -43,6 +51,23 @@ def dedupe(
     from ..reports.duplicate_summary import Source, list_columns, summarize
     from ..search.duplicates import find_duplicates
 
+    cluster = Cluster(scheduler, workers, memory_limit)
+    if job := cluster.plan(file, output, model, columns, reading, report=report):
+        from ..cluster.deduping import dedupe_files
+
+        dedupe_files(
+            job,
+            threshold=threshold,
+            against=against,
+            within=within,
+            id_column=id_column,
+            verify=verify,
+            drop=drop,
+            shard_rows=shard_rows,
+        )
+        return
+    if shard_rows is not None:
+        raise TextsimError("--shard-rows needs --workers or --scheduler.")
     inputs = list(filter(None, [file, against]))
     check_output(output, *inputs)
     if report:

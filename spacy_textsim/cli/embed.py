@@ -8,16 +8,22 @@ from ..errors import TextsimError
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_destination
-from .options import Columns, File, Model, reads_files
+from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
+from .options import Columns, Model, reads_files
 from .pipelines import load_bulk_pipeline
 
 
 @reads_files
 def embed(
-    file: File,
-    output: Annotated[Path, Option("-o", "--output", help="The .npy file to write.")],
+    file: Files,
+    output: Annotated[
+        Path, Option("-o", "--output", help="The .npy file to write; on a cluster, a folder.")
+    ],
     model: Model = None,
     columns: Columns = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    memory_limit: MemoryLimit = None,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -26,6 +32,11 @@ def embed(
 
     from ..components.pipelines import get_vectorizer
 
+    if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
+        from ..cluster.annotating import make_vectors
+
+        job.annotate(make_vectors)
+        return
     if output.suffix.lower() != ".npy":
         raise TextsimError(f"{output}: vectors are written as a NumPy array, so name a .npy file.")
     check_destination(output, file)

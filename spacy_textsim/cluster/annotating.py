@@ -1,0 +1,31 @@
+"""The columns that depend on one row alone. Their types are fixed, so all parts agree on them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+from spacy.language import Language
+
+from ..components.pipelines import get_vectorizer
+
+# (nlp, texts, **settings)
+Annotate = Callable[..., dict[str, pa.Array]]
+
+
+def make_vectors(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
+    vectors = get_vectorizer(nlp).encode(texts)
+    return {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
+
+
+def make_keyphrases(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
+    from ..components.extracting import list_keyphrases
+
+    return {"keyphrases": pa.array(list_keyphrases(nlp, texts), pa.list_(pa.string()))}
+
+
+def make_labels(nlp: Language, texts: list[str], **settings: Any) -> dict[str, pa.Array]:
+    from ..components.classifying import classify_texts
+
+    columns = classify_texts(nlp, texts, **settings)
+    types = {"predicted_label": pa.string(), "confidence": pa.float64()}
+    return {name: pa.array(cells, types[name]) for name, cells in columns.items()}

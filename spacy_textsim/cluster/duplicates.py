@@ -1,0 +1,105 @@
+"""The stages of finding duplicates on a cluster."""
+
+from typing import NamedTuple
+
+import dask
+import dask.dataframe as dd
+import pandas as pd
+from distributed import get_client
+from spacy.language import Language
+
+from ..components.pipelines import choose_scoring_pipeline, get_vectorizer
+from ..errors import TextsimError
+from ..search.grouping import KEPT
+from ..search.limits import check_threshold
+from .fates import add_ids, list_fates
+from .grouping import settle_pairs
+from .links import Judge, Kind, choose_kind, join_links
+from .partitions import Homes
+from .repeats import link_repeats
+from .searching import choose_crowded, choose_open, link_neighbours
+from .shards import OVERSIZED
+from .stages import Stages
+
+# Few shards lose few pairs at their borders, and many keep many workers busy.
+WANTED_SHARDS = 12
+SHARD_ROWS = range(20_000, 400_001)
+MIN_SHARD_ROWS = 100
+# Dask pauses a worker at 80% of its limit, and the libraries and shuffles need their part.
+USABLE_MEMORY, FIXED_BYTES = 0.8, 450_000_000
+BYTES_PER_DIMENSION, BYTES_PER_CHARACTER = 6, 4
+
+
+class Found(NamedTuple):
+    fates: dd.DataFrame  # see `list_fates`
+    stages: list[dd.DataFrame]  # the links that led there
+
+
+def check_settings(
+    nlp: Language | None, threshold: float, verify: bool, shard_rows: int | None
+) -> None:
+    check_threshold(threshold)
+    if nlp is not None:
+        get_vectorizer(nlp)
+        if verify:
+            choose_scoring_pipeline(nlp)
+    if shard_rows is not None and shard_rows < MIN_SHARD_ROWS:
+        raise TextsimError(f"--shard-rows must be at least {MIN_SHARD_ROWS}, not {shard_rows}.")
+
+
+def find_fates(
+    texts: dd.DataFrame,
+    ids: dd.DataFrame | None,
+    homes: Homes,
+    judge: Judge,
+    stages: Stages,
+    shard_rows: int | None,
+) -> Found:
+    size = shard_rows or stages.remember("shard_rows", lambda: _size_shards(texts, homes, judge))
+    repeats = stages.keep("repeats", lambda: link_repeats(texts, homes, judge))
+    entries = choose_open(texts, repeats, judge)
+    neighbours = stages.keep("neighbours", lambda: link_neighbours(entries, homes, judge, size))
+    crowded = choose_crowded(entries, neighbours)
+    templates = stages.keep("templates", lambda: link_neighbours(crowded, homes, judge, size))
+    links = [repeats, neighbours, templates]
+    settled = stages.keep("groups", lambda: settle_pairs(texts, links, homes, judge))
+    fates = stages.keep("fates", lambda: list_fates(texts, repeats, settled, homes, judge))
+    if ids is not None:
+        return Found(stages.keep("ids", lambda: add_ids(fates, ids, homes)), links)
+    return Found(fates, links)
+
+
+def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:
+    """By the input's size alone, unless the smallest worker has too little memory for that."""
+    wanted = min(max(homes.row_count // WANTED_SHARDS, SHARD_ROWS[0]), SHARD_ROWS[-1])
+    characters = texts["text"].str.len().sum().compute()
+    row_bytes = BYTES_PER_DIMENSION * dask.delayed(_get_width)(judge).compute()
+    row_bytes += BYTES_PER_CHARACTER * characters / max(homes.row_count, 1)
+    rooms = [
+        (USABLE_MEMORY * worker["memory_limit"] - FIXED_BYTES) / worker["nthreads"]
+        for worker in get_client().scheduler_info(n_workers=-1)["workers"].values()
+        if worker["memory_limit"]
+    ]
+    fitting = [max(room / row_bytes / OVERSIZED, SHARD_ROWS[0] / 4) for room in rooms]
+    return int(min([wanted, *fitting]))
+
+
+def _get_width(judge: Judge) -> int:
+    return get_vectorizer(judge.model.load()).table.width
+
+
+def count_outcomes(found: Found, first_partition: int) -> dict[str, int]:
+    parts = zip(*(frame.to_delayed() for frame in (found.fates, *found.stages)), strict=True)
+    counts = dask.compute(*[dask.delayed(_count)(*part) for part in parts][first_partition:])
+    return {name: sum(int(part[name]) for part in counts) for name in counts[0]}
+
+
+def _count(fates: pd.DataFrame, *stages: pd.DataFrame) -> dict[str, int]:
+    links = join_links(*stages).drop_duplicates(["row", "other", "kind"])
+    return {
+        "rows": len(fates),
+        "duplicates": (fates["other"] != KEPT).sum(),
+        "blank": fates["is_blank"].sum(),
+        "unknown": len(choose_kind(links, Kind.UNKNOWN)),
+        "unverified": len(choose_kind(links, Kind.UNVERIFIABLE)),
+    }

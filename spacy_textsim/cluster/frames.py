@@ -1,0 +1,141 @@
+"""The Python functions. Each takes a Dask DataFrame and returns it with more columns."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+import dask
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+from distributed import get_client
+from spacy.language import Language
+
+from ..errors import TextsimError
+from ..io.rows import Rows
+from ..search.limits import DEFAULT_THRESHOLD
+from .annotating import Annotate, make_keyphrases, make_labels, make_vectors
+from .duplicates import check_settings, find_fates
+from .fates import list_columns, make_ids
+from .links import Judge
+from .partitions import NO_TEXTS, Homes, choose_names, make_texts
+from .shipping import Shipped, digest_pipeline, ship
+from .stages import Stages
+
+Columns = str | Sequence[str]
+
+
+def embed(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
+    """Adds `vector`, a list of float32."""
+    return _annotate(make_vectors, nlp, frame, columns)
+
+
+def classify(
+    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", **settings: Any
+) -> dd.DataFrame:
+    """Adds `predicted_label` and `confidence`. The settings are those of `classify_texts`."""
+    return _annotate(partial(make_labels, **settings), nlp, frame, columns)
+
+
+def list_keyphrases(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
+    """Adds `keyphrases`, a list of strings."""
+    return _annotate(make_keyphrases, nlp, frame, columns)
+
+
+def find_duplicates(
+    nlp: Language,
+    frame: dd.DataFrame,
+    columns: Columns = "text",
+    *,
+    threshold: float = DEFAULT_THRESHOLD,
+    against: dd.DataFrame | None = None,
+    within: str | None = None,
+    id_column: str | None = None,
+    verify: bool = True,
+    shard_rows: int | None = None,
+) -> dd.DataFrame:
+    """Adds the columns of `textsim dedupe`, in which rows count from 1 in the frame's order.
+
+    The search runs at once, and the workers hold the frame until the result is dropped.
+    """
+    check_settings(nlp, threshold, verify, shard_rows)
+    frames = [frame] if against is None else [against, frame]
+    for given in frames:
+        _check_frame(given, *_list_names(columns), within)
+    _check_frame(frames[0], id_column)
+    model = _ship(nlp)
+    # A frame that is computed twice, after a shuffle, may list its rows in two orders.
+    frames = [given.persist() for given in frames]
+    parts = [part for given in frames for part in given.to_delayed()]
+    homes = Homes.from_sizes(dask.compute(*map(dask.delayed(len), parts)))
+    first_own = len(parts) - frames[-1].npartitions
+    judge = Judge(model, threshold, verify, None if against is None else homes.starts[first_own])
+    read = dask.delayed(partial(_read_texts, columns=columns, within=within))
+    texts = dd.from_delayed(list(map(read, parts, homes.starts)), NO_TEXTS, verify_meta=False)
+    ids = None
+    if id_column:
+        pointed_to = frames[0][id_column]
+        listed = list(map(dask.delayed(make_ids), homes.starts, pointed_to.to_delayed()))
+        like = make_ids(0, pointed_to._meta)
+        listed += [dask.delayed(like)] * (len(parts) - len(listed))
+        ids = dd.from_delayed(listed, like, verify_meta=False)
+    stages = Stages()
+    found = find_fates(stages.keep("rows", lambda: texts), ids, homes, judge, stages, shard_rows)
+    fates = found.fates.to_delayed()[first_own:]
+    like = _add_fates(frame._meta, found.fates._meta)
+    marked = list(map(dask.delayed(_add_fates), parts[first_own:], fates))
+    return dd.from_delayed(marked, like, frames[-1].divisions if frame.known_divisions else None)
+
+
+def _annotate(work: Annotate, nlp: Language, frame: dd.DataFrame, columns: Columns) -> dd.DataFrame:
+    _check_frame(frame, *_list_names(columns))
+    like = _add_annotations(frame._meta, work, nlp, columns)
+    return frame.map_partitions(_add_annotations, work, _ship(nlp), columns, meta=like)
+
+
+def _add_annotations(
+    part: pd.DataFrame, work: Annotate, model: Shipped | Language, columns: Columns
+) -> pd.DataFrame:
+    nlp = model.load() if isinstance(model, Shipped) else model
+    added = work(nlp, _join_texts(part, columns))
+    return _add(part, {name: pd.arrays.ArrowExtensionArray(cells) for name, cells in added.items()})
+
+
+def _add_fates(part: pd.DataFrame, fates: pd.DataFrame) -> pd.DataFrame:
+    return _add(part, list_columns(fates))
+
+
+def _add(part: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
+    return part.assign(**dict(zip(choose_names(added, part.columns), added.values(), strict=True)))
+
+
+def _read_texts(
+    part: pd.DataFrame, start: int, columns: Columns, within: str | None
+) -> pd.DataFrame:
+    return make_texts(start, _join_texts(part, columns), part[within].tolist() if within else None)
+
+
+def _join_texts(part: pd.DataFrame, columns: Columns) -> list[str]:
+    names = _list_names(columns)
+    cells = {name: np.where(part[name].isna(), None, part[name].astype(object)) for name in names}
+    return Rows.from_columns(cells).texts(names)
+
+
+def _list_names(columns: Columns) -> list[str]:
+    return [columns] if isinstance(columns, str) else list(columns)
+
+
+def _check_frame(frame: dd.DataFrame, *names: str | None) -> None:
+    if not isinstance(frame, dd.DataFrame):
+        raise TextsimError(f"Expected a Dask DataFrame, not a {type(frame).__module__} object.")
+    for name in filter(None, names):
+        if name not in frame.columns:
+            raise TextsimError(f"The frame has no column {name!r}, only {list(frame.columns)}.")
+
+
+def _ship(nlp: Language) -> Shipped:
+    try:
+        client = get_client()
+    except ValueError:
+        raise TextsimError("There is no Dask client. Open one with `cluster.connect`.") from None
+    return ship(client, nlp, digest_pipeline(nlp))

@@ -1,0 +1,64 @@
+"""The commands' work: from a folder or glob of files to a folder of Parquet parts."""
+
+import logging
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from distributed import Client
+from spacy.language import Language
+
+from .annotating import Annotate
+from .chunks import Names
+from .dataset import Partition, copy_files
+from .listing import list_files
+from .output import check_output, open_stages, publish, write_part
+from .pieces import BATCH_ROWS
+from .shipping import Shipped, digest_pipeline, ship
+from .stages import SavedStages
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    connection: AbstractContextManager[Client]  # opened once the rest has been checked
+    source: Path
+    output: Path
+    nlp: Language | None  # None for the embedded one
+    columns: list[str]
+
+    @contextmanager
+    def start(self, files: Sequence[Path], *settings: Any) -> Iterator[tuple[SavedStages, Shipped]]:
+        """A rerun goes on from finished stages if the files and the settings are the same."""
+        check_output(self.output, files)
+        with self.connection as client:
+            model = ship(client, self.nlp, uuid.uuid4().hex)
+            try:
+                described = [digest_pipeline(self.nlp), self.columns, *settings]
+                yield open_stages(client, self.output, files, described), model
+            finally:
+                if client.status == "running":
+                    with suppress(OSError):  # which would hide the failure that led here
+                        client.unregister_worker_plugin(model.name)
+
+    def annotate(self, work: Annotate, **settings: Any) -> None:
+        """`settings` go to the work."""
+        if self.nlp is not None:
+            work(self.nlp, [], **settings)  # A pipeline that cannot do it says so now.
+        files = list_files(self.source)
+        with self.start(files, work.__name__, settings) as (stages, model):
+            dataset = copy_files(stages, "rows", files, Names(self.columns))
+            calls = [(_annotate, part, model, work, settings) for part in dataset.cut(BATCH_ROWS)]
+            parts = stages.write("output", lambda: calls)
+            publish(self.output, stages, parts, dataset, {"rows": len(dataset)})
+        logger.info(f"Wrote {len(dataset):,} rows to {self.output}.")
+
+
+def _annotate(
+    path: Path, partition: Partition, model: Shipped, work: Annotate, settings: dict[str, Any]
+) -> None:
+    write_part(path, partition, work(model.load(), partition.list_texts(), **settings))

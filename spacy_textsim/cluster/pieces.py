@@ -1,0 +1,122 @@
+"""Reading a file a piece at a time, so that its size does not matter."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import TextsimError
+from ..io.columns import Column
+from ..io.decoding import Decoded
+from ..io.formats import FileError
+from ..io.json_records import read_json
+from ..io.parquet import ArrowColumn
+from ..io.reading import GZIP_SIGNATURE
+from .listing import is_parquet
+
+PIECE_BYTES = 1 << 26  # for one task
+BATCH_BYTES, BATCH_ROWS = 1 << 24, 50_000  # in memory at once
+
+_PLACE = re.compile(r"\b(line|row) (\d+)")
+
+
+@dataclass
+class Piece:
+    """Row groups of Parquet, or the JSON lines that start within a range of bytes."""
+
+    path: Path
+    start: int
+    stop: int | None
+    passed: int = 0  # rows or lines of the piece, before the batch at hand
+
+    def read(self) -> Iterator[list[Column]]:
+        return self._read_parquet() if is_parquet(self.path) else self._read_lines()
+
+    @contextmanager
+    def naming_faults(self) -> Iterator[None]:
+        """Errors in the block name the file, and count rows from its start."""
+        try:
+            yield
+        except TextsimError as error:
+            cause = re.sub(r" \(char \d+\)", "", str(error).removeprefix(f"{self.path}: "))
+            earlier = self._count_earlier() + self.passed
+            cause = _PLACE.sub(lambda place: f"{place[1]} {int(place[2]) + earlier}", cause, 1)
+            raise TextsimError(f"{self.path}: {cause}") from error
+        except UnicodeEncodeError as error:
+            raise TextsimError(
+                f"{self.path}: the cell {error.object[:40]!r} holds half a character, "
+                "which Parquet cannot store."
+            ) from error
+        except (pa.ArrowException, OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
+            cause = getattr(error, "strerror", None) or " ".join(str(error).split())
+            raise TextsimError(f"{self.path}: cannot be read: {cause}") from error
+
+    def _read_parquet(self) -> Iterator[list[Column]]:
+        with pq.ParquetFile(self.path) as file:
+            for number in range(file.num_row_groups)[self.start : self.stop]:
+                group = file.metadata.row_group(number)
+                fitting = BATCH_BYTES * group.num_rows // (group.total_byte_size + 1) + 1
+                for batch in file.iter_batches(min(BATCH_ROWS, fitting), [number]):
+                    table = pa.table(batch)
+                    yield list(map(ArrowColumn, table.column_names, table.columns))
+                    self.passed += len(batch)
+
+    def _read_lines(self) -> Iterator[list[Column]]:
+        with gzip.open(self.path) if _is_gzip(self.path) else self.path.open("rb") as file:
+            if self.start:
+                file.seek(self.start - 1)
+                file.readline()
+            while lines := self._take_lines(file):
+                data = b"".join(lines)
+                try:
+                    text = data.decode("utf-8-sig")
+                except UnicodeDecodeError as error:
+                    line = data.count(b"\n", 0, error.start) + 1
+                    raise FileError(f"line {line} is not UTF-8. Use `textsim convert`.") from error
+                yield read_json(Decoded(text, True)).table
+                self.passed += len(lines)
+
+    def _take_lines(self, file: IO[bytes] | gzip.GzipFile) -> list[bytes]:
+        position, lines = file.tell(), list[bytes]()
+        stop = min(position + BATCH_BYTES, self.stop or position + BATCH_BYTES)
+        while position < stop and len(lines) < BATCH_ROWS and (line := file.readline()):
+            lines.append(line)
+            position += len(line)
+        return lines
+
+    def _count_earlier(self) -> int:
+        if not self.start:
+            return 0
+        if is_parquet(self.path):
+            footer = pq.read_metadata(self.path)
+            return sum(footer.row_group(number).num_rows for number in range(self.start))
+        with self.path.open("rb") as file:
+            sizes = (
+                min(BATCH_BYTES, self.start - 1 - at) for at in range(0, self.start, BATCH_BYTES)
+            )
+            return 1 + sum(file.read(size).count(b"\n") for size in sizes)
+
+
+def _is_gzip(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(len(GZIP_SIGNATURE)) == GZIP_SIGNATURE
+
+
+def cut_file(path: Path, piece_bytes: int) -> list[Piece]:
+    with Piece(path, 0, None).naming_faults():
+        size = path.stat().st_size
+        if is_parquet(path):
+            count = pq.read_metadata(path).num_row_groups
+            starts = range(0, count, max(1, piece_bytes * count // size))
+        else:
+            starts = range(0, 1 if _is_gzip(path) else size, piece_bytes)
+    return [
+        Piece(path, start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)
+    ]

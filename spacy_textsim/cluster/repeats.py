@@ -1,0 +1,46 @@
+"""Exact repeats, and texts that differ only in case and punctuation, meet by a hash shuffle."""
+
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+
+from ..search.repeats import find_repeats
+from ..search.steps import try_equal_wordings
+from .links import NO_LINKS, Judge, Kind, join_links, make_links, report_verdicts
+from .partitions import NO_TEXTS, Homes, apply, hash_values, route
+
+
+def link_repeats(texts: dd.DataFrame, homes: Homes, judge: Judge) -> dd.DataFrame:
+    """Says nothing of a repeat within one partition, which never leaves it. So a text that fills
+    half the input overloads no worker."""
+    addressed = apply(_address_distinct, NO_TEXTS.assign(part=0), texts, judge, len(homes))
+    return homes.send(apply(_link, NO_LINKS, route(addressed, len(homes)), judge))
+
+
+def _address_distinct(part: pd.DataFrame, judge: Judge, count: int) -> pd.DataFrame:
+    part = part.iloc[find_repeats(part["text"].tolist(), part["group"].to_numpy()).distinct]
+    texts = part["text"].tolist()
+    wording = judge.prepare(texts)[0].wording
+    keys = hash_values(wording.words)
+    # A table may read all words of another script as one, so such texts go by their letters.
+    unknown = np.flatnonzero(wording.known_counts == 0)
+    keys[unknown] = hash_values([texts[at] for at in unknown])
+    return part.assign(part=(keys ^ part["group"].to_numpy()) % count)
+
+
+def _link(part: pd.DataFrame, judge: Judge) -> pd.DataFrame:
+    rows, groups, texts = part["row"].to_numpy(), part["group"].to_numpy(), part["text"].tolist()
+    firsts, distinct, _ = find_repeats(texts, groups)
+    is_repeat = rows[firsts] != rows
+    repeats = make_links(Kind.REPEAT, rows[is_repeat], rows[firsts[is_repeat]], 1)
+
+    rows, groups = rows[distinct], groups[distinct]
+    verifier, verdicts = judge.prepare([texts[at] for at in distinct.tolist()])
+    is_query, is_target = judge.choose_roles(rows)
+    is_open = try_equal_wordings(verifier, verdicts, groups, is_query, is_target)
+    return join_links(
+        repeats,
+        report_verdicts(verdicts, rows),
+        make_links(Kind.OPEN, rows[is_open]),
+        make_links(Kind.UNKNOWN, rows[is_query & (verifier.wording.known_counts == 0)]),
+    )
