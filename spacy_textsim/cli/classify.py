@@ -1,12 +1,13 @@
 import logging
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, write_rows
-from .options import Columns, File, OutputFile, reads_files
+from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
+from .options import Columns, OutputFile, reads_files
 from .pipelines import open_pipeline
 
 logger = logging.getLogger(__name__)
@@ -14,7 +15,7 @@ logger = logging.getLogger(__name__)
 
 @reads_files
 def classify(
-    file: File,
+    file: Files,
     model: Annotated[str | None, Option(help="A pipeline from `textsim train classes`.")] = None,
     output: OutputFile = None,
     explain: Annotated[bool, Option("--explain", help="Add the words that decided.")] = False,
@@ -30,21 +31,29 @@ def classify(
         ),
     ] = None,
     columns: Columns = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    memory_limit: MemoryLimit = None,
     *,
     reading: ReadOptions,
 ) -> None:
     """Give each row its likeliest label, or none if it belongs to no class."""
     from ..components.classifying import classify_texts
 
+    settings: dict[str, Any] = {
+        "top": top,
+        "explain": explain,
+        "abstention": abstention,
+        "min_precision": min_precision,
+    }
+    cluster = Cluster(scheduler, workers, memory_limit)
+    if job := cluster.plan(file, output, model, columns, reading, open_pipeline):
+        from ..cluster.annotating import make_labels
+
+        job.annotate(make_labels, **settings)
+        return
     check_output(output, file)
     rows = read_rows(file, reading)
-    added = classify_texts(
-        open_pipeline(model),
-        rows.texts(columns),
-        top=top,
-        explain=explain,
-        abstention=abstention,
-        min_precision=min_precision,
-    )
+    added = classify_texts(open_pipeline(model), rows.texts(columns), **settings)
     write_rows(rows.with_columns(**added), output)
     logger.info(f"{len(rows):,} rows, {added['predicted_label'].count(None):,} left unlabelled.")

@@ -1,22 +1,31 @@
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, write_rows
-from .options import Columns, File, Model, OutputFile, reads_files
+from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
+from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
 
 
 @reads_files
 def keyphrases(
-    file: File,
+    file: Files,
     output: OutputFile = None,
     model: Model = None,
     columns: Columns = None,
+    scheduler: Scheduler = None,
+    workers: Workers = None,
+    memory_limit: MemoryLimit = None,
     *,
     reading: ReadOptions,
 ) -> None:
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
     from ..components.extracting import list_keyphrases
 
+    if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
+        from ..cluster.annotating import make_keyphrases
+
+        job.annotate(make_keyphrases)
+        return
     check_output(output, file)
     rows = read_rows(file, reading)
     texts = rows.texts(columns)

@@ -11,6 +11,14 @@ from ..components.pipelines import get_vectorizer
 # (nlp, texts, **settings)
 Annotate = Callable[..., dict[str, pa.Array]]
 
+_TYPES = {
+    "predicted_label": pa.string(),
+    "confidence": pa.float64(),
+    "top_confidences": pa.list_(pa.float64()),
+} | dict.fromkeys(
+    ["predicted_labels", "top_labels", "deciding_words", "keyphrases"], pa.list_(pa.string())
+)
+
 
 def make_vectors(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
     vectors = get_vectorizer(nlp).encode(texts)
@@ -20,12 +28,11 @@ def make_vectors(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
 def make_keyphrases(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
     from ..components.extracting import list_keyphrases
 
-    return {"keyphrases": pa.array(list_keyphrases(nlp, texts), pa.list_(pa.string()))}
+    return {"keyphrases": pa.array(list_keyphrases(nlp, texts), _TYPES["keyphrases"])}
 
 
 def make_labels(nlp: Language, texts: list[str], **settings: Any) -> dict[str, pa.Array]:
     from ..components.classifying import classify_texts
 
     columns = classify_texts(nlp, texts, **settings)
-    types = {"predicted_label": pa.string(), "confidence": pa.float64()}
-    return {name: pa.array(cells, types[name]) for name, cells in columns.items()}
+    return {name: pa.array(cells, _TYPES[name]) for name, cells in columns.items()}

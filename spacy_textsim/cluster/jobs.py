@@ -11,6 +11,7 @@ from typing import Any
 from distributed import Client
 from spacy.language import Language
 
+from ..components.pipelines import load_embedded_pipeline
 from .annotating import Annotate
 from .chunks import Names
 from .dataset import Partition, copy_files
@@ -47,8 +48,8 @@ class Job:
 
     def annotate(self, work: Annotate, **settings: Any) -> None:
         """`settings` go to the work."""
-        if self.nlp is not None:
-            work(self.nlp, [], **settings)  # A pipeline that cannot do it says so now.
+        # A pipeline that cannot do the work says so now.
+        work(self.nlp or load_embedded_pipeline(), [], **settings)
         files = list_files(self.source)
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
