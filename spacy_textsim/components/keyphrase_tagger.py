@@ -79,7 +79,7 @@ class KeyphraseTagger(BatchPipe):
     def hints(self) -> PhraseHints:
         if self._hints is None:
             raise TextsimError(
-                f"'{self.name}' is untrained. Train it with `textsim train keyphrases FILE -o DIR`, "
+                f"'{self.name}' is untrained. Run `textsim train keyphrases FILE -o DIR`, "
                 "or use 'keyphrase_ranker', which needs no training."
             )
         if self.cfg["hints"] != self.uses_hints:

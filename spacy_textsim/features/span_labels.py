@@ -24,7 +24,7 @@ def label_tokens(spans: Iterable[tuple[int, int]], count: int) -> np.ndarray:
 
 @kernel
 def weigh_valid_labels(logits: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Each label's probability, given that its text's labels form whole spans (forward-backward)."""
+    """Each label's probability, given that the labels form whole spans (forward-backward)."""
     weights, ahead = np.empty((len(logits), 5)), np.zeros((len(logits), 2))
     stop = 0
     for length in lengths:
