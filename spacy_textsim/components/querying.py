@@ -25,7 +25,7 @@ def expand_query(
             "The pipeline has no expander. Call nlp.add_pipe('semantic_unit_expander')."
         )
     doc = text if isinstance(text, Doc) else nlp(get_string(text))
-    if doc._.get(expander.key) is None:
+    if expander.get_expansions(doc) is None:
         doc = nlp(doc.copy())
     in_units = {token.i for unit in expander.get_units(doc) for token in unit}
     terms = {
@@ -33,7 +33,7 @@ def expand_query(
         for token in doc
         if any(map(str.isalnum, token.text)) and (token.i in in_units or not token.is_stop)
     }
-    for expansion in expander.get_expansions(doc):
+    for expansion in expander.get_expansions(doc) or ():
         for word, cosine in expansion[:k]:
             terms[word] = max(terms.get(word, 0), round(expansion_weight * cosine, 4))
     return {term: terms[term] for term in sorted(terms, key=lambda t: -terms[t]) if terms[term]}

@@ -46,7 +46,9 @@ class SemanticUnitExpander(Provider, BatchPipe):
 
     @property
     def table(self) -> Table:
-        return require_link(self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name).table
+        return require_link(
+            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
+        ).table
 
     @property
     def thesaurus(self) -> Thesaurus:
@@ -60,8 +62,9 @@ class SemanticUnitExpander(Provider, BatchPipe):
         """The nearest words to one phrase, which needs no parse."""
         return unpack_expansion(self.thesaurus.look_up([phrase])[0].expansion)
 
-    def get_expansions(self, doc: Doc) -> list[list[tuple[str, float]]]:
-        return list(map(unpack_expansion, self.get_packed(doc)))
+    def get_expansions(self, doc: Doc) -> list[list[tuple[str, float]]] | None:
+        """None for a Doc that has not been through this component."""
+        return doc._.get(self.key)
 
     def get_units(self, doc: Doc) -> SpanGroup:
         self.get_packed(doc)

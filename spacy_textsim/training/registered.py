@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Corpus, Example
 from spacy.util import registry
+from thinc.api import Model
 
 ExampleReader = Callable[[Language], Iterable[Example]]
 
@@ -14,21 +16,39 @@ _SKIPPED = "skipped_in_training"
 
 
 @registry.readers("spacy-textsim.CachedCorpus.v1")
-def create_cached_corpus(path: Path | None, annotate: Sequence[str] = ()) -> ExampleReader:
-    """A .spacy corpus that is tokenised once, and run once through the components named."""
+def create_cached_corpus(
+    path: Path | None, annotate: Sequence[str] = (), run_frozen: bool = False
+) -> ExampleReader:
+    """A .spacy corpus that is tokenised once, and run once through the components named.
+
+    `run_frozen` adds all the frozen ones. They are off while the pipeline is initialised.
+    """
     examples: list[Example] = []
 
     def read(nlp: Language) -> list[Example]:
         if not examples:
             examples.extend(Corpus(path)(nlp))  # type: ignore[arg-type]
-            if annotate:
-                others = [name for name in nlp.pipe_names if name not in annotate]
-                docs = nlp.pipe([example.predicted for example in examples], disable=others)
-                for example, doc in zip(examples, docs, strict=True):
-                    example.predicted = doc
+            wanted = {*annotate, *(_list_frozen(nlp) if run_frozen else ())}
+            wanted &= {*nlp.pipe_names, *nlp.meta.get(_SKIPPED, ())}
+            docs: Iterable[Doc] = [example.predicted for example in examples]
+            for name, component in nlp.components:
+                if name in wanted:
+                    docs = _run_component(component, docs)
+            for example, doc in zip(examples, docs, strict=True):
+                # A tok2vec's output is spent by now, and training would copy it at every step.
+                doc.tensor = doc.tensor[:0].copy() if run_frozen else doc.tensor
+                example.predicted = doc
         return list(examples)
 
     return read
+
+
+def _list_frozen(nlp: Language) -> list[str]:
+    return nlp.config["training"]["frozen_components"]
+
+
+def _run_component(component: Any, docs: Iterable[Doc]) -> Iterable[Doc]:
+    return component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
 
 
 @registry.misc("spacy-textsim.Lines.v1")
@@ -42,26 +62,30 @@ def create_calibration(corpus: ExampleReader) -> Callable[[Language], Language]:
     """For [training.before_to_disk]: calibrate the components in training on held-out data."""
 
     def calibrate(nlp: Language) -> Language:
-        frozen = nlp.config["training"]["frozen_components"]
         for name in nlp.meta.pop(_SKIPPED, []):
             nlp.enable_pipe(name)
         for name, component in nlp.pipeline:
-            if name not in frozen and hasattr(component, "calibrate"):
+            if name in _list_frozen(nlp):
+                continue
+            model = getattr(component, "model", None)
+            if hasattr(component, "calibrate"):
                 component.calibrate(list(corpus(nlp)), nlp)
+            elif isinstance(model, Model) and "calibrate" in model.attrs:
+                model.attrs["calibrate"](model, list(corpus(nlp)), component.labels)
         return nlp
 
     return calibrate
 
 
 @registry.callbacks("spacy-textsim.SkipFrozen.v1")
-def create_skip_frozen(names: Sequence[str]) -> Callable[[Language, dict[str, Any]], None]:
+def create_skip_frozen() -> Callable[[Language, dict[str, Any]], None]:
     """For [training.before_update]: keep evaluation from running what CachedCorpus has run.
 
     Calibrate, as [training.before_to_disk], enables the components again.
     """
 
     def skip(nlp: Language, progress: dict[str, Any]) -> None:
-        for name in set(names).intersection(nlp.pipe_names):
+        for name in set(_list_frozen(nlp)).intersection(nlp.pipe_names):
             nlp.meta.setdefault(_SKIPPED, []).append(name)
             nlp.disable_pipe(name)
 

@@ -41,15 +41,18 @@ def get_candidates(table: Table, lang: str, size: int, exact: bool) -> Candidate
 
 
 def name_family(term: str, lang: str) -> str:
-    lemmas = [find_lemma(word, lang) for word in term.split()]
-    return " ".join(map(_cut_english_ending, lemmas) if lang == "en" else lemmas)
+    words = term.split()
+    return " ".join([_find_english_stem(w) if lang == "en" else find_lemma(w, lang) for w in words])
 
 
-def _cut_english_ending(lemma: str) -> str:
+def _find_english_stem(word: str) -> str:
     """The dictionary keeps "buying" and "advanced" as words of their own, and lacks "ipads"."""
+    lemma, shares = find_lemma(word, "en"), load_frequencies("en")
+    if lemma != word and shares.get(lemma, 0) < MIN_FREQUENCY:
+        lemma = word  # An old spelling, such as "cancell".
     if not lemma.endswith(("ing", "ed", "s")) or not (match := _INFLECTED.fullmatch(lemma)):
         return lemma
-    stem, shares = match[1], load_frequencies("en")
+    stem = match[1]
     stems = [stem]
     if match[2] != "s":
         stems += [f"{stem}e", stem[:-1] if stem[-1] == stem[-2] else stem]

@@ -1,7 +1,7 @@
 """Reading a misspelt word as the common word that is one edit away."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -26,6 +26,7 @@ _NONE = 0
 _SPELLERS: WeakKeyDictionary[Splitter, dict[str, "Speller"]] = WeakKeyDictionary()
 
 
+@cache
 def load_frequencies(lang: str) -> Mapping[str, float]:
     """wordfreq's list, or an empty one for a language that it lacks."""
     try:

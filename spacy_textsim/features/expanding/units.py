@@ -50,7 +50,7 @@ def find_units(docs: Sequence[Doc]) -> np.ndarray:
 
     kinds = _map_names(np.where(pos, pos, np.where(tag, tag, dep)), strings, _get_kind)
     # Only universal tags tell auxiliaries and pronouns from the words that they stand beside.
-    kinds[stop & ((pos == 0) | (kinds == ADVERB)) & (kinds != PARTICLE)] = OTHER
+    kinds[stop & ((pos == 0) | (kinds == ADVERB)) & ~np.isin(kinds, (NUMBER, PARTICLE))] = OTHER
     kinds[tag == strings["RP"]] = PARTICLE
     kinds[punct | space] = OTHER
     hyphens = (orth == _HYPHEN) & ~spaced & ~np.roll(spaced, 1)

@@ -1,0 +1,152 @@
+"""SEAN: semantic expansion and an attention network, as an architecture for `textcat`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.util import registry
+from thinc.api import Dropout, Model, chain
+from thinc.types import Floats2d, Ragged
+
+from ..components.extensions import get_user_data_key
+from ..errors import TextsimError
+from ..layers.dense import dense
+from ..layers.expanded_text import ExpandedText
+from ..layers.lstm import lstm
+from ..layers.parsed_tokens import parsed_tokens
+from ..layers.word_attention import word_attention
+from .table_embed import build_table_embed
+
+InT: TypeAlias = list[Doc]
+OutT: TypeAlias = Floats2d
+
+# Predicting in parts keeps memory flat, and the rows in the processor's cache.
+_DOCS_PER_PART = 128
+
+
+@registry.architectures("spacy-textsim.SEAN.v1")
+def build_sean(
+    width: int = 64,
+    embed_width: int = 96,
+    bidirectional: bool = True,
+    vectorizer: str = "sif_vectorizer",
+    expander: str | None = "semantic_unit_expander",
+    k: int | None = None,
+    pool_expansions: bool = True,
+    hashed_rows: int = 2000,
+    syntax: bool = True,
+    correct_spelling: bool = True,
+    word_dropout: float = 0.05,
+    text_vector: bool = True,
+    nO: int | None = None,
+) -> Model[InT, OutT]:
+    """The text and its expansions, an LSTM, word attention, and a softmax over the labels."""
+    if min(width, embed_width, 1 if k is None else k) < 1 or not 0 <= word_dropout < 1:
+        raise TextsimError("SEAN's widths and `k` must be 1 or more, and `word_dropout` in [0, 1).")
+    embed = build_table_embed(
+        embed_width, vectorizer, hashed_rows=hashed_rows, train_command="classes"
+    )
+    tokens = parsed_tokens(embed, syntax=syntax, word_dropout=word_dropout)
+    text = ExpandedText(tokens, expander, k, pool_expansions)
+    encoder = lstm(width, bidirectional=bidirectional, nI=embed_width)
+    return Model(
+        "sean",
+        forward,
+        init=init,
+        layers=[text, encoder, word_attention(width), chain(Dropout(), dense(nO, rectify=False))],
+        dims={"nO": nO},
+        refs={"table": embed.get_ref("table")},
+        attrs={
+            "multi_label": False,
+            "correct_spelling": correct_spelling,
+            "text_vector": text_vector,
+            "temperature": 1.0,
+            "calibrate": calibrate,
+        },
+    )
+
+
+def forward(model: Model[InT, OutT], docs: InT, is_train: bool) -> tuple[OutT, Callable]:
+    """`textcat` hands back scores minus truths, the gradient of cross-entropy at the logits."""
+    if is_train:
+        logits, backprop = _compute_logits(model, docs, True)
+        return model.ops.softmax(logits), backprop
+    logits = _predict_logits(model, docs) / np.float32(model.attrs["temperature"])
+    return model.ops.softmax(logits), lambda dY: []
+
+
+def _predict_logits(model: Model, docs: InT) -> Any:
+    parts = [docs[start : start + _DOCS_PER_PART] for start in range(0, len(docs), _DOCS_PER_PART)]
+    empty = np.zeros((0, model.get_dim("nO")), np.float32)
+    return np.vstack([empty, *(_compute_logits(model, part, False)[0] for part in parts)])
+
+
+def _compute_logits(model: Model, docs: InT, is_train: bool) -> tuple[Any, Callable]:
+    text, encoder, attention, output = model.layers
+    spelled = mend_spelling(model, docs)
+    positions, backprop_text = text((docs, spelled), is_train)
+    states, backprop_encoder = encoder(positions, is_train)
+    pooled, backprop_attention = attention(states, is_train)
+    logits, backprop_output = output(_join_text_vector(model, pooled, spelled), is_train)
+
+    def backprop(d_logits: OutT) -> InT:
+        d_pooled = backprop_output(d_logits)[:, : pooled.shape[1]]
+        return backprop_text(backprop_encoder(backprop_attention(d_pooled)))
+
+    return logits, backprop
+
+
+def mend_spelling(model: Model, docs: InT) -> InT:
+    from ..features.expanding.respelling import respell
+    from ..features.expanding.spelling import get_speller
+
+    if not model.attrs["correct_spelling"]:
+        return docs
+    source = model.get_ref("table")
+    return respell(docs, get_speller(source.table.splitter, source.vectorizer.lang))
+
+
+def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT) -> np.ndarray:
+    if not model.attrs["text_vector"]:
+        return pooled
+    # Joining a Doc's text is slow, so the vector that the vectorizer has left is used if it is there.
+    source = model.get_ref("table")
+    key = get_user_data_key(f"{source.vectorizer.key}_vector")
+    missing = iter(source.table.encode([doc.text for doc in docs if key not in doc.user_data]))
+    vectors = np.array(
+        [doc.user_data[key] if key in doc.user_data else next(missing) for doc in docs]
+    )
+    return np.hstack([pooled, vectors * np.float32(0.5 * vectors.shape[1] ** 0.5)])
+
+
+def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:
+    text, encoder, attention, output = model.layers
+    if Y is not None:
+        model.set_dim("nO", Y.shape[1], force=True)
+    text.initialize()
+    encoder.initialize()
+    states = model.ops.alloc2f(1, encoder.get_dim("nO"))
+    attention.initialize(X=Ragged(states, model.ops.asarray1i([1])))
+    width = states.shape[1] + model.attrs["text_vector"] * model.get_ref("table").table.width
+    output.layers[1].set_dim("nO", model.get_dim("nO"), force=True)
+    output.initialize(X=model.ops.alloc2f(1, width))
+
+
+def calibrate(model: Model, examples: Sequence[Example], labels: Sequence[str]) -> None:
+    """Set the softmax's temperature to the one with the least cross-entropy."""
+    from scipy.optimize import minimize_scalar
+    from scipy.special import log_softmax
+
+    truths = np.array([[eg.reference.cats.get(label, 0) for label in labels] for eg in examples])
+    logits = _predict_logits(model, [example.predicted for example in examples]).astype(float)
+
+    def measure_loss(log_temperature: float) -> float:
+        # The square keeps a few held-out texts, all right, from driving it to 0.
+        scores = log_softmax(logits / np.exp(log_temperature), axis=1)
+        return 2 * log_temperature**2 - float((truths * scores).sum())
+
+    if len(examples):
+        best = minimize_scalar(measure_loss, bounds=(-2, 3), method="bounded").x
+        model.attrs["temperature"] = float(np.exp(best))
