@@ -69,7 +69,7 @@ def classes(
     held_out = read(dev, data.labels) if dev else None
     base = open_pipeline(model, lang) if model else None
     nlp, validation = train_classes(settings, data, held_out, base)
-    save_pipeline(nlp, output, {PAGE_NAME: render_class_page(nlp, data, validation, name_of(file))})
+    save_pipeline(nlp, output, {PAGE_NAME: render_class_page(nlp, data, validation, file.name)})
     if validation is not None:
         logger.info(
             f"Accuracy on {len(validation.scores):,} held-out texts: {validation.accuracy:.1%}."

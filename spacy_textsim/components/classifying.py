@@ -96,7 +96,8 @@ def _leave_words_out(classifier: SifClassifier, text: str) -> dict[str, str]:
     for spans in list(places.values())[:MAX_WORDS_TRIED]:
         edges = [0, *(edge for span in spans for edge in span), len(text)]
         kept = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        variants.setdefault(text[slice(*spans[0])], " ".join(kept))
+        if any(map(str.isalnum, form := text[slice(*spans[0])])):
+            variants.setdefault(form, " ".join(kept))
     return variants
 
 

@@ -44,6 +44,14 @@ class HeadFitter:
             make_batch(self.table, texts, word_scores, additions), targets, settings
         )
 
+    def score(
+        self, head: Head, data: LabelledTexts, word_scores: WordScores | None, settings: Settings
+    ) -> np.ndarray:
+        additions = self._expand(data.texts, settings)
+        return head.score(
+            make_batch(self.table, data.texts, adapt(word_scores, settings), additions)
+        )
+
     def choose_settings(
         self,
         choices: Mapping[str, Sequence[float]],
@@ -54,7 +62,8 @@ class HeadFitter:
         settings = {name: values[0] for name, values in choices.items()}
         if not splits:
             return settings, None
-        sampled = [Split(sample(training), sample(held_out)) for training, held_out in splits]
+        size = self.head.tuning_size
+        sampled = [Split(sample(training, size), sample(held_out)) for training, held_out in splits]
         validate = partial(self._validate, sampled, word_scores)
         best = validate(settings)
         others = [(name, value) for name, values in choices.items() for value in values[1:]]
@@ -64,10 +73,6 @@ class HeadFitter:
             tried = validate(settings | {name: value})
             if is_better(self._measure(tried), self._measure(best), MIN_GAIN):
                 settings[name], best = value, tried
-        if len(sampled[0].training) < len(splits[0].training):
-            # Calibration needs a head that has seen about as many texts as the last one will.
-            whole = [Split(training, sample(held_out)) for training, held_out in splits]
-            best = self._validate(whole, word_scores, settings)
         return settings, best
 
     def _validate(
@@ -75,9 +80,7 @@ class HeadFitter:
     ) -> Validation:
         def score(number: int) -> np.ndarray:
             (training, held_out), weights = splits[number], word_scores[number]
-            additions = self._expand(held_out.texts, settings)
-            batch = make_batch(self.table, held_out.texts, adapt(weights, settings), additions)
-            return self.fit(training, weights, settings).score(batch)
+            return self.score(self.fit(training, weights, settings), held_out, weights, settings)
 
         scores = np.vstack(map_in_threads(score, range(len(splits))))
         return Validation(scores, np.vstack([split.held_out.targets for split in splits]))

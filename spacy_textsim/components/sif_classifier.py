@@ -166,7 +166,7 @@ class SifClassifier(FittedOnClasses):
     def fit_classes(
         self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
     ) -> None:
-        from ..features.validation import make_splits
+        from ..features.validation import Validation, make_splits
         from .head_fitting import HeadFitter
 
         table, choices = self._get_linked_table(), dict(self.choices)
@@ -189,11 +189,13 @@ class SifClassifier(FittedOnClasses):
             choices["soft_weights"] = [0]
         settings, validation = fitter.choose_settings(choices, splits, unseeing)
         head = fitter.fit(data, word_scores, settings)
+        if dev is not None:
+            validation = Validation(fitter.score(head, dev, word_scores, settings), dev.targets)
         self.verdicts = Verdicts(is_multilabel)
         if validation is not None:
             self.verdicts = Verdicts.fit(*validation, is_multilabel)
-            validation = validation._replace(
-                scores=self.verdicts.to_probabilities(validation.scores)
+            validation = Validation(
+                self.verdicts.to_probabilities(validation.scores), validation.targets
             )
         self.validation = validation
         self.cfg = {

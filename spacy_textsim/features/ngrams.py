@@ -6,15 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import helper, kernel
-from ..tables.hashing import extend_hash, get_value, make_map, set_value
+from ..tables.hashing import MISSING, extend_hash, get_value, make_map, set_value
 from ..tables.splitter import Words, join_codes
 
 WORD_VALUE, PAIR_VALUE, CHARACTERS_VALUE = 0.4, 0.5, 0.17
-SHORTEST, LONGEST = 2, 4
+LONGEST = 4
 MAX_SPELLED_LENGTH = 30
 
 _EDGE = np.uint64(0x510E527FADE682D1)
 _CHARACTERS_SEED = np.uint64(0x1F83D9ABFB41BD6B)
+# Latin, Greek, Cyrillic and Armenian letters in lower case.
+_LOWER = np.array([ord(chr(code).lower()[0]) for code in range(0x590)], np.uint32)
 
 
 class Terms(NamedTuple):
@@ -30,15 +32,19 @@ def list_terms(words: Words, is_kept: np.ndarray) -> Terms:
     return Terms(*_list_terms(words.ranges, words.hashes, is_kept))
 
 
-def hash_character_ngrams(forms: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Where each word's n-grams start, and their keys."""
-    return _hash_ngrams(*join_codes([f" {form[:MAX_SPELLED_LENGTH]} " for form in forms]))
+def hash_character_ngrams(
+    texts: Sequence[str], words: Words, terms: Terms, chosen: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For the chosen terms, which are words: where each one's n-grams start, and their keys."""
+    codes, starts = join_codes(texts)
+    owners = np.searchsorted(terms.bounds, chosen, "right") - 1
+    return _hash_ngrams(codes, starts[owners, None] + words.offsets[terms.words[chosen]], _LOWER)
 
 
 @helper
-def _is_new(seen: np.ndarray, key: np.uint64, text: int) -> bool:
-    is_new = get_value(seen, key) != text
-    set_value(seen, key, text)
+def _is_new(seen: np.ndarray, key: np.uint64) -> bool:
+    is_new = get_value(seen, key) == MISSING
+    set_value(seen, key, 0)
     return is_new
 
 
@@ -51,17 +57,17 @@ def _list_terms(
     values, positions = np.empty(size, np.float32), np.empty(size, np.int32)
     count = 0
     for text in range(len(ranges)):
-        first, stop = ranges[text]
+        first, stop = ranges[text, 0], ranges[text, 1]
         seen, previous, distinct = make_map(2 * (stop - first) + 1), _EDGE, 0
         for word in range(first, stop + 1):
             if word < stop and not is_kept[word]:
                 continue
             key = hashes[word] if word < stop else _EDGE
-            if word < stop and _is_new(seen, key, text):
+            if word < stop and _is_new(seen, key):
                 keys[count], values[count], positions[count] = key, WORD_VALUE, word
                 count, distinct = count + 1, distinct + 1
             pair, previous = extend_hash(previous, key), key
-            if distinct and _is_new(seen, pair, text):
+            if distinct and _is_new(seen, pair):
                 keys[count], values[count], positions[count] = pair, PAIR_VALUE, -1
                 count += 1
         for term in range(bounds[text], count):
@@ -71,15 +77,22 @@ def _list_terms(
 
 
 @kernel
-def _hash_ngrams(codes: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    keys = np.empty(len(codes) * (LONGEST - SHORTEST + 1), np.uint64)
-    starts, count = np.zeros(len(bounds), np.int64), 0
-    for word in range(len(bounds) - 1):
-        for start in range(bounds[word], bounds[word + 1]):
-            key = _CHARACTERS_SEED
-            for position in range(start, min(start + LONGEST, bounds[word + 1])):
-                key = extend_hash(key, codes[position])
-                if position - start + 1 >= SHORTEST:
-                    keys[count], count = key, count + 1
+def _hash_ngrams(
+    codes: np.ndarray, spans: np.ndarray, lower: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    lengths = np.minimum(spans[:, 1] - spans[:, 0], MAX_SPELLED_LENGTH) + 2
+    keys = np.empty(lengths.sum() * (LONGEST - 1), np.uint64)
+    starts, count = np.zeros(len(spans) + 1, np.int64), 0
+    letters = np.zeros(MAX_SPELLED_LENGTH + 2, np.uint32)  # 0 stands for the word's edges.
+    for word, length in enumerate(lengths):
+        for position in range(1, length - 1):
+            code = codes[spans[word, 0] + position - 1]
+            letters[position] = lower[code] if code < len(lower) else code
+        letters[length - 1] = 0
+        for start in range(length):
+            key = extend_hash(_CHARACTERS_SEED, letters[start])
+            for position in range(start + 1, min(start + LONGEST, length)):
+                key = extend_hash(key, letters[position])
+                keys[count], count = key, count + 1
         starts[word + 1] = count
     return starts, keys[:count]

@@ -9,7 +9,7 @@ from .splits import assign_folds, group_near_duplicates
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 3500
-# More texts than this change the best settings little, and only cost time.
+# More texts than this change a choice little, and only cost time.
 MAX_TEXTS = 30_000
 
 

@@ -58,8 +58,10 @@ def fit_rbf_svms(
 
     if len(inputs) > MAX_ROWS:
         raise TextsimError(f"An RBF SVM takes up to {MAX_ROWS:,} rows, not {len(inputs):,}.")
-    exact = inputs.astype(float)
-    similarities = _apply_kernel(exact, exact, gamma)
+    similarities = np.empty((len(inputs), len(inputs)))
+    for start in range(0, len(inputs), ROWS_PER_BLOCK):
+        block = slice(start, start + ROWS_PER_BLOCK)
+        similarities[block] = _apply_kernel(inputs[block], inputs, gamma)
     duals, intercepts = np.zeros(targets.shape), np.zeros(targets.shape[1])
     for column, values in enumerate(targets.T):
         rows = np.flatnonzero(~np.isnan(values))
@@ -79,5 +81,5 @@ def fit_rbf_svms(
 def _apply_kernel(rows: np.ndarray, columns: np.ndarray, gamma: float) -> np.ndarray:
     exponents = (2 * gamma * rows) @ columns.T
     exponents -= gamma * np.square(rows).sum(axis=1)[:, None]
-    exponents -= gamma * np.square(columns).sum(axis=1)
+    exponents -= gamma * np.einsum("ij,ij->i", columns, columns)
     return np.exp(exponents, out=exponents)

@@ -1,7 +1,5 @@
 """Pooling in which each occurrence of a word has a weight of its own."""
 
-from functools import partial
-
 import numpy as np
 
 from ..compiled import helper, kernel
@@ -40,14 +38,10 @@ def to_ranges(bounds: np.ndarray) -> np.ndarray:
     return np.stack([bounds[:-1], bounds[1:]], axis=1)
 
 
-def invert_lengths(vectors: np.ndarray) -> np.ndarray:
-    """The column of factors that gives each row length 1. A zero row gets 0."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
-    return np.divide(1, lengths, out=lengths, where=lengths > 0)
-
-
 def normalize(vectors: np.ndarray) -> np.ndarray:
-    return vectors * invert_lengths(vectors)
+    """Each row at length 1, unless it is zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return vectors / np.where(lengths > 0, lengths, 1)
 
 
 def scale_pieces(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
@@ -58,5 +52,5 @@ def scale_pieces(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
 def pool_weighted(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
     """Each text's vector, at length 1 or 0."""
     words = lookup.words
-    pool = partial(sum_rows, words.piece_bounds[words.ranges], words.ids)
-    return normalize(pool(scale_pieces(lookup, word_weights), lookup.rows))
+    ranges, scales = words.piece_bounds[words.ranges], scale_pieces(lookup, word_weights)
+    return normalize(sum_rows(ranges, words.ids, scales, lookup.rows))

@@ -11,7 +11,6 @@ Settings = Mapping[str, float]
 
 class Batch(NamedTuple):
     texts: Sequence[str]
-    table: Table
     lookup: Lookup
     word_weights: np.ndarray
     additions: np.ndarray | None  # added to each text's unit vector
@@ -30,8 +29,8 @@ def make_batch(
 ) -> Batch:
     lookup = table.look_up(texts)
     if word_scores is None:
-        return Batch(texts, table, lookup, np.ones(len(lookup.words.hashes), np.float32), additions)
-    return Batch(texts, table, lookup, word_scores.weigh(lookup.words), additions)
+        return Batch(texts, lookup, np.ones(len(lookup.words.hashes), np.float32), additions)
+    return Batch(texts, lookup, word_scores.weigh(lookup.words), additions)
 
 
 class Head:
@@ -39,6 +38,8 @@ class Head:
 
     # The values to try for each setting, the usual one first.
     choices: Mapping[str, Sequence[float]]
+    # Settings are chosen with at most this many training texts.
+    tuning_size: int
     learns_from_label_names = False
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from ...features.views import take_views
 from ...layers.kernels import multiply_rows
 from ...tables.table import Lookup
-from ...tables.weighted import invert_lengths, normalize, sum_rows
+from ...tables.weighted import sum_rows
 from .base import Batch, Head, Settings
 from .solver import fit_svms
 from .term_rows import TermRows, build_term_matrix
@@ -38,6 +38,7 @@ class LinearHead(Head):
         "cost": (1.0, 3.0),
         "soft_weights": (0, 1),
     }
+    tuning_size = 40_000
     learns_from_label_names = True
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
@@ -49,13 +50,12 @@ class LinearHead(Head):
     def fit(cls, batch: Batch, targets: np.ndarray, settings: Settings) -> "LinearHead":
         views, (words, rows, _) = take_views(batch.lookup, batch.word_weights), batch.lookup
         whole, opening = (
-            normalize(sum_rows(views.ranges, words.ids, scales, rows))
+            sum_rows(views.ranges, words.ids, scales, rows)
             for scales in (views.whole, views.opening)
         )
         if batch.additions is not None:
             whole += batch.additions
-        extremes = normalize(views.extremes)
-        centre = extremes.mean(axis=0)
+        extremes, centre = views.extremes, views.extremes.mean(axis=0)
         extremes -= centre
         spread = max(float(np.linalg.norm(extremes) / np.sqrt(len(extremes))), 0.1)
         parts = [whole, opening, extremes, np.ones((len(whole), 1), np.float32)]
@@ -80,8 +80,7 @@ class LinearHead(Head):
         if self.arrays["opening"].any():
             scores += self._score_sum(batch.lookup, views.ranges, views.opening, "opening")
         if self.arrays["extremes"].any():
-            products = _multiply(views.extremes, self.arrays["extremes"])
-            scores += products * invert_lengths(views.extremes)
+            scores += _multiply(views.extremes, self.arrays["extremes"])
         if batch.additions is not None:
             scores += _multiply(batch.additions, self.arrays["whole"])
         return scores
@@ -92,8 +91,7 @@ class LinearHead(Head):
         ids, folded = lookup.words.ids, self._folded.get(view)
         if folded is None or folded.rows is not lookup.rows:
             folded = self._folded[view] = FoldedRows(lookup.rows, self.arrays[view])
-        factors = invert_lengths(sum_rows(ranges, ids, scales, lookup.rows))
-        return sum_rows(ranges, ids, scales, folded.prepare(ids)) * factors
+        return sum_rows(ranges, ids, scales, folded.prepare(ids))
 
 
 def _multiply(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -9,6 +9,7 @@ from .base import Batch, Head, Settings
 
 class RbfHead(Head):
     choices = {"gamma": (1.0, 0.3, 3.0), "cost": (10.0, 3.0), "soft_weights": (1,)}
+    tuning_size = 4000
 
     @classmethod
     def fit(cls, batch: Batch, targets: np.ndarray, settings: Settings) -> "RbfHead":

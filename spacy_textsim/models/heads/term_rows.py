@@ -38,8 +38,7 @@ def build_term_matrix(
     terms = list_terms(words, batch.word_weights > 0)
     matrix, keys, firsts = tabulate(terms.bounds, terms.keys, terms.values)
     is_word = terms.words[firsts] >= 0
-    forms = batch.table.splitter.spell(batch.texts, words, terms.words[firsts][is_word])
-    bounds, ngrams = hash_character_ngrams(forms)
+    bounds, ngrams = hash_character_ngrams(batch.texts, words, terms, firsts[is_word])
     bounds = bounds[np.append(0, np.cumsum(is_word))]
     spelling, ngram_keys, _ = tabulate(bounds, ngrams, np.full(len(ngrams), _CHARACTERS_SHARE))
     expansion = hstack([eye_array(len(keys), dtype=np.float32), spelling], "csr")
@@ -67,15 +66,11 @@ class TermRows:
         # A word that training did not see counts by its characters.
         new = np.flatnonzero((ids == MISSING) & (terms.words >= 0))
         if len(new):
-            _, firsts, numbers = np.unique(terms.keys[new], True, True)
-            forms = batch.table.splitter.spell(batch.texts, words, terms.words[new[firsts]])
-            bounds, ngrams = hash_character_ngrams(forms)
-            rows = self._sum(bounds, find_values(self.slots, ngrams), np.float32(1))
-            ranges = to_ranges(np.searchsorted(new, terms.bounds))
-            scores += sum_rows(ranges, numbers.astype(np.int32), terms.values[new], rows)
+            bounds, ngrams = hash_character_ngrams(batch.texts, words, terms, new)
+            values = np.repeat(terms.values[new], np.diff(bounds))
+            by_text = bounds[np.searchsorted(new, terms.bounds)]
+            scores += self._sum(by_text, find_values(self.slots, ngrams), values)
         return scores
 
-    def _sum(
-        self, bounds: np.ndarray, ids: np.ndarray, values: np.ndarray | np.float32
-    ) -> np.ndarray:
+    def _sum(self, bounds: np.ndarray, ids: np.ndarray, values: np.ndarray) -> np.ndarray:
         return sum_rows(to_ranges(bounds), ids, self.scales[ids] * values, self.rows)

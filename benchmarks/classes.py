@@ -1,0 +1,110 @@
+"""Test accuracy of the default classifier, beside fastText, SetFit and spaCy's textcat."""
+
+from pathlib import Path
+
+import numpy as np
+import srsly
+
+from spacy_textsim.components.pair_scores import measure_calibration_error
+from spacy_textsim.features.class_labels import read_classes
+from spacy_textsim.training.configs import choose_config
+from spacy_textsim.training.train_classes import train_classes
+
+from .class_peers import classify_with_fasttext, classify_with_setfit, train_fasttext
+from .measuring import Row
+from .textcat_peer import load_textcat
+
+OUT_OF_SCOPE = "oos"
+SHOTS, SEEDS = 10, range(5)
+STRICT_ABSTENTION = 0.03
+
+
+def train_default(texts, labels):
+    config = choose_config(None, "classes.cfg", None)
+    return train_classes(config, read_classes(texts, labels), None)[0].get_pipe("sif_classifier")
+
+
+def read_in_scope(corpora, name, split):
+    texts, labels = corpora.read_classes(name, split)
+    return take((texts, labels), np.flatnonzero(labels != OUT_OF_SCOPE))
+
+
+def take(rows, positions):
+    return [rows[0][position] for position in positions], rows[1][positions]
+
+
+def take_shots(rows, seed):
+    order = np.random.default_rng(seed).permutation(len(rows[1]))
+    return take(
+        rows,
+        np.concatenate([order[rows[1][order] == label][:SHOTS] for label in np.unique(rows[1])]),
+    )
+
+
+def score(predicted, labels) -> float:
+    return 100 * np.mean(np.array(predicted) == labels)
+
+
+def score_setfit(name, training, test) -> float:
+    """Cached, because it takes minutes."""
+    path = Path("cache/setfit", f"{name}.json")
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        srsly.write_json(path, classify_with_setfit(training, test[0]))
+    return score(srsly.read_json(path), test[1])
+
+
+def run_ours(corpora):
+    for name in ("banking77", "clinc150", "trec"):
+        training, (texts, labels) = (
+            read_in_scope(corpora, name, part) for part in ("train", "test")
+        )
+        classifier = train_default(*training)
+        probabilities, predicted = classifier.predict(texts, abstention=0)
+        peer = classify_with_fasttext(train_fasttext(*training), texts)
+        yield Row(name, score(predicted, labels), "fastText", score(peer, labels))
+        yield Row(f"{name}, default abstention", score(classifier.classify(texts), labels))
+        error = measure_calibration_error(np.array(predicted) == labels, probabilities.max(axis=1))
+        yield Row(f"{name}, calibration error", error)
+        if name == "clinc150":
+            others = [
+                text
+                for text, label in zip(*corpora.read_classes(name, "test"), strict=True)
+                if label == OUT_OF_SCOPE
+            ]
+            for share in (classifier.abstention, STRICT_ABSTENTION):
+                kept, refused = (
+                    classifier.classify(part, abstention=share) for part in (texts, others)
+                )
+                yield Row(f"{name} in scope, abstention {share}", score(kept, labels))
+                yield Row(
+                    f"{name} out of scope refused, abstention {share}",
+                    100 * refused.count(None) / len(refused),
+                )
+    training, (texts, labels) = (
+        read_in_scope(corpora, "banking77", part) for part in ("train", "test")
+    )
+    few = [take_shots(training, seed) for seed in SEEDS]
+    ours = [score(train_default(*rows).classify(texts, abstention=0), labels) for rows in few]
+    peer = [score(classify_with_fasttext(train_fasttext(*rows), texts), labels) for rows in few]
+    yield Row(f"banking77, {SHOTS} a class, mean of five", np.mean(ours), "fastText", np.mean(peer))
+    yield Row(f"banking77, {SHOTS} a class, the first", ours[0])
+
+
+def run_peers(corpora):
+    for name in ("banking77", "trec"):
+        training, test = (read_in_scope(corpora, name, part) for part in ("train", "test"))
+        if name == "banking77":
+            accuracy = score_setfit("few", take_shots(training, SEEDS[0]), test)
+            yield Row(f"SetFit, {name}, {SHOTS} a class, the first", accuracy)
+        yield Row(f"SetFit, {name}", score_setfit(name, training, test))
+        docs = load_textcat(corpora, name)[0].pipe(test[0])
+        yield Row(
+            f"textcat ensemble, {name}",
+            score([max(doc.cats, key=doc.cats.get) for doc in docs], test[1]),
+        )
+
+
+def run(corpora):
+    yield from run_ours(corpora)
+    yield from run_peers(corpora)

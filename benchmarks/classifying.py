@@ -1,0 +1,44 @@
+"""How fast the classifier trains and predicts."""
+
+import random
+import time
+
+from .class_peers import flatten, train_fasttext
+from .classes import read_in_scope, train_default
+from .measuring import Row, race, time_once
+from .textcat_peer import load_textcat
+
+MANY_ROWS = 200_000
+
+
+def run(corpora):
+    texts, labels = read_in_scope(corpora, "banking77", "train")
+    train_default(texts[::20], labels[::20])  # Compiles, if this is the first use.
+    start = time.process_time()
+    seconds, classifier = time_once(lambda: train_default(texts, labels))
+    processor_seconds = time.process_time() - start
+    yield Row("seconds to train on Banking77", seconds)
+    peer_seconds = load_textcat(corpora, "banking77")[1]
+    yield Row("the same in processor seconds", processor_seconds, "textcat ensemble", peer_seconds)
+
+    # fastText gets its texts already in lower case and on one line.
+    model, unseen = train_fasttext(texts, labels), list(map(flatten, corpora.read_open_text("en")))
+    in_domain = list(map(flatten, read_in_scope(corpora, "banking77", "test")[0]))
+    inputs = {
+        "50,000 texts of any kind": [unseen[start::5][:50_000] for start in range(5)],
+        "Banking77's 3,080 test texts": [in_domain] * 5,
+    }
+    for name, parts in inputs.items():
+        ours, theirs = (
+            len(parts[0]) / taken for taken in race([classifier.classify, model.predict], parts)
+        )
+        yield Row(f"texts a second, {name}", ours, "fastText", theirs)
+
+    # Each row is a Banking77 text with a few words of other text, so that the vocabulary grows.
+    rng = random.Random(0)
+    picks = [rng.randrange(len(texts)) for _ in range(MANY_ROWS)]
+    many = [" ".join([texts[pick], *rng.choice(unseen).split()[:5]]) for pick in picks]
+    yield Row(
+        f"seconds to train on {MANY_ROWS:,} rows",
+        time_once(lambda: train_default(many, labels[picks]))[0],
+    )
