@@ -9,7 +9,7 @@ from .contenders import MINILM
 CACHE = Path("cache")
 
 
-def load_bertopic():
+def load_bertopic(seed=0):
     """A function from texts to a fitted model, their topics and their vectors."""
     from bertopic import BERTopic
     from sentence_transformers import SentenceTransformer
@@ -19,7 +19,7 @@ def load_bertopic():
     def fit(texts):
         vectors = encoder.encode(texts, batch_size=64)
         model = BERTopic(embedding_model=encoder)
-        model.umap_model.random_state = 0
+        model.umap_model.random_state = seed  # A seed keeps UMAP to one thread.
         return model, model.fit_transform(texts, vectors)[0], vectors
 
     return fit

@@ -26,7 +26,7 @@ def topics(
     ] = None,
     min_fit: Annotated[
         float | None,
-        Option(help="A row whose cosine with its topic is lower is 'other'.", show_default="0.3"),
+        Option(help="From 0 to 1. More leaves more rows in 'other'.", show_default="0.5"),
     ] = None,
     model: Model = None,
     columns: Columns = None,

@@ -32,7 +32,7 @@ def draw_map(table: Table, found: Topics, texts: Sequence[str]) -> tuple[list[Ma
     vectors = table.encode(shown)
     vectors = normalize(vectors - vectors.mean(axis=0))
     # Pulling texts towards their topic's centre keeps a topic together on the plane.
-    vectors += 1.5 * find_centres(vectors, topics)[topics]
+    vectors += 0.6 * find_centres(vectors, topics)[topics]
     layout = TSNE(perplexity=min(40, len(rows) / 3), max_iter=400, angle=0.8, random_state=0)
     places = layout.fit_transform(vectors).astype(np.float64)
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)

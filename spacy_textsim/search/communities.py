@@ -13,21 +13,23 @@ CELLS = 700
 MAX_CHOSEN_GROUPS = 200
 # Cells whose centres have this cosine are as linked as chance would make them, and each step
 # above it multiplies that by e. Without this, the copies of a template would link to nothing else.
-LINKING_COSINE, COSINE_STEP = 0.75, 0.04
+LINKING_COSINE, COSINE_STEP = 0.55, 0.13
 # Two groups stay apart when they share under this part of their links.
 MAX_SHARE = 0.1
 # The part is smaller for more vectors, whose neighbours are nearer, and for fewer groups.
 DENSE_VECTORS, MANY_GROUPS = 3000, 60
+# They also stay apart when no pair has this many times the usual excess of links.
+STANDING_OUT, MAX_EXCESS = 5, 2
 
 
 class Communities(NamedTuple):
     groups: np.ndarray  # (vectors,)
-    cell_centres: np.ndarray  # (cells, width)
+    cells: np.ndarray  # (vectors,)
     cell_groups: np.ndarray  # (cells,)
 
 
 def normalize(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.float32(1e-12))
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-12))
 
 
 def to_membership(groups: np.ndarray) -> sparse.csr_array:
@@ -40,7 +42,7 @@ def find_centres(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def find_communities(vectors: np.ndarray, count: int | None, seed: int) -> Communities:
-    """`vectors` are of length 1. Without a `count`, their links decide how many groups there are."""
+    """`vectors` are of length 1. Without a `count`, their links decide the number of groups."""
     links = _link_neighbours(vectors)
     cells = _cut_cells(normalize(links @ normalize(links @ vectors)), count or 0, seed)
     members, centres = to_membership(cells), find_centres(vectors, cells)
@@ -50,13 +52,13 @@ def find_communities(vectors: np.ndarray, count: int | None, seed: int) -> Commu
     votes = links @ to_membership(groups) + to_membership(groups)
     voted = votes.toarray().argmax(axis=1)
     keeps_every_group = len(np.unique(voted)) == cell_groups.max() + 1
-    return Communities(voted if keeps_every_group or not count else groups, centres, cell_groups)
+    return Communities(voted if keeps_every_group or not count else groups, cells, cell_groups)
 
 
 def _link_neighbours(vectors: np.ndarray) -> sparse.csr_array:
     """Nearer neighbours weigh more. Each vector's own link keeps smoothing from swapping two."""
     size = len(vectors)
-    k = min(NEIGHBOURS, max(2, int(size**0.5) // 2), size - 1) + 1
+    k = min(NEIGHBOURS, max(2, int(size**0.5)), size - 1) + 1
     found = search_exactly(vectors, vectors, k)
     weights = (found.scores > 0) / np.sqrt(np.arange(1, k + 1, dtype=np.float32))
     weights[:, 0] = 0.1
@@ -83,15 +85,25 @@ def _merge(links: np.ndarray, centres: np.ndarray, size: int, count: int | None)
     excess = links * degrees.sum() / np.outer(degrees, degrees)
     excess += np.exp((centres @ centres.T - LINKING_COSINE) / COSINE_STEP, dtype=np.float64)
     np.fill_diagonal(excess, -np.inf)
-    groups, most_share = np.arange(len(links)), MAX_SHARE * min(1, DENSE_VECTORS / size) ** 0.5
+    groups = np.arange(len(links))
     for left in range(len(links), count or 1, -1):
         kept, gone = divmod(int(excess.argmax()), len(links))
-        is_weak = excess[kept, gone] / left < most_share * min(1, left / MANY_GROUPS) ** 0.5
-        if count is None and is_weak and left <= MAX_CHOSEN_GROUPS:
-            break
+        if count is None and left <= MAX_CHOSEN_GROUPS:
+            alive = np.unique(groups)
+            if _is_settled(excess[np.ix_(alive, alive)], degrees[alive], size):
+                break
         pair = [kept, gone]
         excess[kept] = excess[:, kept] = np.average(excess[pair], axis=0, weights=degrees[pair])
         excess[gone] = excess[:, gone] = -np.inf
         degrees[kept] += degrees[gone]
         groups[groups == gone] = kept
     return np.unique(groups, return_inverse=True)[1]
+
+
+def _is_settled(excess: np.ndarray, degrees: np.ndarray, size: int) -> bool:
+    """Whether the most linked pair shares few of its links, or hardly more than other pairs do."""
+    count, most = len(degrees), excess.max()
+    share = MAX_SHARE * min(1, DENSE_VECTORS / size) ** 0.5 * min(1, count / MANY_GROUPS) ** 0.45
+    pairs = np.isfinite(excess)
+    usual = np.average(excess[pairs], weights=np.outer(degrees, degrees)[pairs])
+    return bool(most / count < share or most < min(STANDING_OUT * usual, MAX_EXCESS))

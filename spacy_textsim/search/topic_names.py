@@ -8,6 +8,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..components.extracting import make_ranker
+from .communities import normalize
 from .topic_space import TopicSpace
 
 OTHER_LABEL = "other"
@@ -15,11 +16,15 @@ PHRASES_A_TOPIC, PHRASES_A_LABEL = 8, 3
 SHORTLIST = 40
 MAX_CHARACTERS = 2000
 # A phrase this like an earlier one adds nothing to the name.
-MAX_LIKENESS = 0.8
+MAX_LIKENESS = 0.75
+# Several words say more than one, though they recur less.
+PHRASE_BONUS = 3
+# Once the centre is explained, frequency alone orders the phrases.
+MIN_GAIN = 0.05
 
 
 def find_topic_phrases(
-    nlp: Language, space: TopicSpace, members: Sequence[Sequence[str]], centres: np.ndarray
+    nlp: Language, space: TopicSpace, members: Sequence[Sequence[str]]
 ) -> list[list[str]]:
     """`members` holds some texts of each topic."""
     ranker = make_ranker(nlp, verbs=True, max_words=4)
@@ -32,8 +37,8 @@ def find_topic_phrases(
         for phrase, count in own.items():
             overall[phrase.lower()] = overall.get(phrase.lower(), 0) + count / len(texts)
     return [
-        _choose_phrases(space, own, len(texts), overall, centre)
-        for own, texts, centre in zip(counts, members, centres, strict=True)
+        _choose_phrases(space, own, len(texts), overall, normalize(space.encode(texts).sum(axis=0)))
+        for own, texts in zip(counts, members, strict=True)
     ]
 
 
@@ -65,19 +70,19 @@ def _choose_phrases(
     overall: dict[str, float],
     centre: np.ndarray,
 ) -> list[str]:
-    # The geometric mean of how much of the topic holds the phrase, and how much of it the topic has.
+    # How much of the topic holds the phrase, and how much of the phrase is in the topic.
     merit = {
         phrase: (count - 0.5) / size / overall[phrase.lower()] ** 0.5
         for phrase, count in counts.items()
     }
     phrases = sorted(merit, key=merit.__getitem__, reverse=True)[:SHORTLIST]
     vectors = space.encode(phrases)
-    scores = np.sqrt([merit[phrase] for phrase in phrases]) * np.maximum(vectors @ centre, 0.01)
-    chosen: list[int] = []
-    for place in np.argsort(-scores, kind="stable").tolist():
-        if (
-            len(chosen) < PHRASES_A_TOPIC
-            and (vectors[chosen] @ vectors[place] < MAX_LIKENESS).all()
-        ):
-            chosen.append(place)
-    return [phrases[place] for place in chosen]
+    scores = np.sqrt([merit[phrase] * (PHRASE_BONUS if " " in phrase else 1) for phrase in phrases])
+    chosen, unexplained = [], centre
+    while len(chosen) < PHRASES_A_TOPIC and scores.any():
+        best = int((scores * np.maximum(vectors @ unexplained, MIN_GAIN)).argmax())
+        chosen.append(phrases[best])
+        # The next phrase should say what this one leaves unsaid.
+        unexplained = unexplained - vectors[best] * (vectors[best] @ unexplained)
+        scores[vectors @ vectors[best] >= MAX_LIKENESS] = scores[best] = 0
+    return chosen
