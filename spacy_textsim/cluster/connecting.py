@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 
+import dask
 from dask.utils import parse_bytes
 from distributed import Client, KilledWorker, LocalCluster
 from distributed.comm import CommClosedError
@@ -29,6 +30,8 @@ def connect(
         if workers is None:
             client = stack.enter_context(_reach(str(scheduler)))
         else:
+            # Our tasks leave little to spill, so a paused worker could wait for ever.
+            stack.enter_context(dask.config.set({"distributed.worker.memory.pause": False}))
             cluster = stack.enter_context(_start(workers, memory_limit))
             client = stack.enter_context(Client(cluster))
         try:

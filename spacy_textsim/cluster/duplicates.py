@@ -15,6 +15,7 @@ from ..search.limits import check_threshold
 from .fates import add_ids, list_fates
 from .grouping import settle_pairs
 from .links import Judge, Kind, choose_kind, join_links
+from .memory import count_row_bytes, measure_room
 from .partitions import Homes
 from .repeats import link_repeats
 from .searching import choose_crowded, choose_open, link_neighbours
@@ -23,11 +24,8 @@ from .stages import Stages
 
 # Few shards lose few pairs at their borders, and many keep many workers busy.
 WANTED_SHARDS = 12
-SHARD_ROWS = range(20_000, 400_001)
+SHARD_ROWS = range(50_000, 400_001)
 MIN_SHARD_ROWS = 100
-# Dask pauses a worker at 80% of its limit, and the libraries and shuffles need their part.
-USABLE_MEMORY, FIXED_BYTES = 0.8, 450_000_000
-BYTES_PER_DIMENSION, BYTES_PER_CHARACTER = 6, 4
 
 
 class Found(NamedTuple):
@@ -73,15 +71,9 @@ def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:
     """By the input's size alone, unless the smallest worker has too little memory for that."""
     wanted = min(max(homes.row_count // WANTED_SHARDS, SHARD_ROWS[0]), SHARD_ROWS[-1])
     characters = texts["text"].str.len().sum().compute()
-    row_bytes = BYTES_PER_DIMENSION * dask.delayed(_get_width)(judge).compute()
-    row_bytes += BYTES_PER_CHARACTER * characters / max(homes.row_count, 1)
-    rooms = [
-        (USABLE_MEMORY * worker["memory_limit"] - FIXED_BYTES) / worker["nthreads"]
-        for worker in get_client().scheduler_info(n_workers=-1)["workers"].values()
-        if worker["memory_limit"]
-    ]
-    fitting = [max(room / row_bytes / OVERSIZED, SHARD_ROWS[0] / 4) for room in rooms]
-    return int(min([wanted, *fitting]))
+    width = dask.delayed(_get_width)(judge).compute()
+    row_bytes = count_row_bytes(width, characters / max(homes.row_count, 1))
+    return int(max(min(wanted, measure_room(get_client()) / row_bytes / OVERSIZED), MIN_SHARD_ROWS))
 
 
 def _get_width(judge: Judge) -> int:

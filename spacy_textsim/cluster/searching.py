@@ -1,6 +1,8 @@
 """Neighbours are found and verified inside each shard. Texts travel, not vectors: encoding a text
 again costs less than sending its vector."""
 
+from dataclasses import replace
+
 import dask
 import dask.dataframe as dd
 import numpy as np
@@ -90,7 +92,7 @@ def _search(shard: pd.DataFrame, judge: Judge) -> pd.DataFrame:
         return NO_LINKS
     verifier, verdicts = judge.prepare(shard["text"].tolist())
     search = prepare_search(judge.model.load(), verifier, judge.threshold, *roles)
-    pairs = search.find_pairs()
+    pairs = replace(search, targets_search_elsewhere=judge.reference_count is None).find_pairs()
     verdicts.add(pairs)
     crowded = make_links(Kind.CROWDED, rows[search.mark_crowded(pairs)])
     return join_links(report_verdicts(verdicts, rows), crowded)

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 
 from .. import progress, threads
 from ..components.pipelines import load_embedded_pipeline
+from .memory import measure_room
 from .versions import check_cluster, check_release, describe_release
 
 _LOADING = threading.Lock()
@@ -66,6 +67,7 @@ def digest_pipeline(nlp: Language | None) -> str:
 def ship(client: Client, nlp: Language | None, name: str) -> Shipped:
     """None stands for the embedded pipeline, which every worker has."""
     check_cluster(client)
+    measure_room(client)
     shipped = Shipped(f"textsim-{name}")
     client.register_plugin(_Carrier(nlp), shipped.name)
     return shipped

@@ -38,6 +38,7 @@ class CandidateSearch:
     floors: np.ndarray
     is_query: np.ndarray
     is_target: np.ndarray
+    targets_search_elsewhere: bool = False  # as the copies at a shard's border do
 
     def find_pairs(self) -> np.ndarray:
         """(pairs, 2): a query's row, and that of a target in its group."""
@@ -80,7 +81,8 @@ class CandidateSearch:
         from .approximate import Shortlister, fit_layout
 
         # Within one file, each pair has two chances to be found.
-        probes = PROBES if self.is_query[rows[0]] else 4 * PROBES
+        is_mutual = self.is_query[rows[0]] or self.targets_search_elsewhere
+        probes = PROBES if is_mutual else 4 * PROBES
         shortlister = Shortlister(fit_layout(targets), targets)
         return shortlister.search(queries, targets, k, probes=probes, floors=floors)
 

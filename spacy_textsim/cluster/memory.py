@@ -1,0 +1,40 @@
+"""What fits into the workers' memory."""
+
+from importlib.util import find_spec
+
+from dask.utils import format_bytes
+from distributed import Client
+
+from ..errors import TextsimError
+
+# Dask pauses a worker at 80% of its limit, and for good if none of that can be spilled.
+USABLE_SHARE = 0.8
+# The libraries and the embedded model. Thinc also imports torch, wherever that is installed.
+FIXED_BYTES, TORCH_BYTES = 480_000_000, 250_000_000
+MIN_TASK_BYTES = 60_000_000
+BYTES_PER_DIMENSION, BYTES_PER_CHARACTER = 6, 4
+
+
+def _count_fixed_bytes() -> int:
+    return FIXED_BYTES + (TORCH_BYTES if find_spec("torch") else 0)
+
+
+def measure_room(client: Client) -> float:
+    """The bytes that one task may use on the smallest worker. Too few are an error."""
+    workers, rooms = client.scheduler_info(n_workers=-1)["workers"], [float("inf")]
+    for address, fixed in client.run(_count_fixed_bytes).items():
+        if limit := workers.get(address, {}).get("memory_limit"):
+            threads = workers[address]["nthreads"]
+            rooms.append((USABLE_SHARE * limit - fixed) / threads)
+            if rooms[-1] < MIN_TASK_BYTES:
+                needed = int((fixed + threads * MIN_TASK_BYTES) / USABLE_SHARE)
+                raise TextsimError(
+                    f"The worker at {address} has a memory limit of {format_bytes(limit)}, and "
+                    f"needs at least {format_bytes(needed)}."
+                )
+    return min(rooms)
+
+
+def count_row_bytes(width: int, mean_length: float) -> float:
+    """What one row of a shard takes while it is searched."""
+    return BYTES_PER_DIMENSION * width + BYTES_PER_CHARACTER * mean_length
