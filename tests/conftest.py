@@ -29,3 +29,8 @@ def table(nlp):
 @pytest.fixture(scope="session")
 def tickets():
     return read_rows(TICKETS).texts()
+
+
+@pytest.fixture(scope="session")
+def ticket_labels():
+    return read_rows(TICKETS).values("label")

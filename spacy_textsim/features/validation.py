@@ -62,4 +62,4 @@ def sample_positions(count: int, size: int) -> np.ndarray:
 def is_better(scores: np.ndarray, others: np.ndarray, standard_errors: float) -> bool:
     """Whether the mean of each text's score is higher by more than that much noise."""
     gains = scores.astype(float) - others
-    return len(gains) > 0 and gains.mean() > standard_errors * gains.std() / np.sqrt(len(gains))
+    return bool(gains.sum() > standard_errors * np.linalg.norm(gains))

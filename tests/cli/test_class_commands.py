@@ -1,0 +1,54 @@
+import json
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.cli.evaluate import evaluate
+from spacy.cli.train import train
+from spacy.tokens import DocBin
+
+from spacy_textsim import TextsimError
+from spacy_textsim.features.class_labels import read_classes
+from spacy_textsim.training.train_classes import make_docs
+from tests.conftest import TICKETS
+
+CONFIGS = Path(__file__).parents[2] / "configs"
+
+
+def test_train_then_classify(textsim):
+    rows = "text,label\nI want a refund,<b>x</b>;money\nWhere is my parcel,post\nRefund me,money\n,post\n"
+    Path("rows.csv").write_text(rows + "The parcel is lost,post\n")
+    textsim("train", "classes", "rows.csv", "-o", "model", "--label-separator", ";")
+    page = Path("model/report.html").read_text("utf-8")
+    assert "&lt;b&gt;x" in page and "<b>x" not in page and page.count("<img") == 2
+    textsim("classify", "rows.csv", "--model", "model", "-o", "out.jsonl", "--explain", "--top", 2)
+    written = list(map(json.loads, Path("out.jsonl").read_text().splitlines()))
+    assert [row["predicted_label"] for row in written] == ["money", "post", "money", None, "post"]
+    assert written[0]["label"] == "<b>x</b>;money"
+    assert "parcel" in written[1]["deciding_words"]
+
+
+def test_training_keeps_the_models_other_components(textsim, nlp):
+    nlp.to_disk("base")
+    textsim("train", "classes", TICKETS, "--dev", TICKETS, "--model", "base", "-o", "model")
+    assert spacy.load("model").pipe_names == [
+        *nlp.pipe_names,
+        "variance_word_filter",
+        "sif_classifier",
+    ]
+
+
+def test_classify_without_a_classifier_names_the_cure(textsim):
+    with pytest.raises(TextsimError, match="train classes"):
+        textsim("classify", TICKETS)
+
+
+@pytest.mark.parametrize("name", ["classes", "paper002_cwvw"])
+def test_the_stock_commands_train_and_score_it(name, tickets, ticket_labels, tmp_path):
+    corpus = tmp_path / "tickets.spacy"
+    DocBin(docs=make_docs(read_classes(tickets, ticket_labels), spacy.blank("en"))).to_disk(corpus)
+    overrides = {"paths.train": str(corpus), "paths.dev": str(corpus)}
+    if name != "classes":
+        overrides |= {"paths.vectors": None, "components.sif_vectorizer.table": "embedded"}
+    train(CONFIGS / f"{name}.cfg", tmp_path, overrides=overrides)
+    assert evaluate(str(tmp_path / "model-best"), corpus)["cats_accuracy"] > 0.98
