@@ -1,6 +1,5 @@
 """De-duplication on a local cluster: its agreement with one machine, its costs and its memory."""
 
-import sys
 import tempfile
 import time
 from contextlib import contextmanager, nullcontext
@@ -15,6 +14,7 @@ from spacy_textsim.cluster import connect
 from spacy_textsim.cluster.annotating import make_keyphrases, make_vectors
 from spacy_textsim.cluster.deduping import dedupe_files
 from spacy_textsim.cluster.jobs import Job
+from spacy_textsim.cluster.memory import USABLE_SHARE, count_fixed_bytes
 from spacy_textsim.search.limits import DEFAULT_THRESHOLD
 from spacy_textsim.search.repeats import find_firsts
 
@@ -22,7 +22,8 @@ from .contenders import make_pipeline
 from .measuring import Row, read_memory
 
 FILE_ROWS = 50_000
-MEMORY_LIMIT = 750_000_000
+# Tight for the libraries at hand: 800 MB in the base install.
+MEMORY_LIMIT = int(200e6 + count_fixed_bytes() / USABLE_SHARE)
 
 
 def run(corpora):
@@ -43,10 +44,9 @@ def write_files(texts):
 
 @contextmanager
 def start_workers(count, **settings):
-    """They have loaded the model and its compiled loops, and no torch, as in the base install."""
+    """They have loaded the model and its compiled loops."""
 
     def warm_up():
-        sys.modules["torch"] = None
         from spacy_textsim.components.pipelines import load_embedded_pipeline
 
         textsim.find_duplicates(load_embedded_pipeline(), ["It is late", "It's late"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import dask.dataframe as dd
 import pandas as pd
 import pyarrow as pa
+from distributed import get_client
 
 from ..errors import TextsimError
 from ..search.grouping import KEPT
@@ -18,13 +19,11 @@ from .fates import list_columns
 from .jobs import Job
 from .links import Judge
 from .listing import list_files
+from .memory import size_partitions
 from .output import publish, write_part
 from .partitions import Homes
 
 logger = logging.getLogger(__name__)
-
-# Partitions grow in size and in number alike: with the square root of the number of rows.
-PARTITION_GROWTH = 100
 
 _NOTES = {
     "blank": "Empty texts, all kept",
@@ -53,7 +52,8 @@ def dedupe_files(
         names = Names(job.columns, within, id_column)
         other = copy_files(stages, "against", other_files, names) if against else None
         dataset = copy_files(stages, "rows", files, names)
-        size = int(PARTITION_GROWTH * (len(dataset) + len(other or ())) ** 0.5)
+        row_count = len(dataset) + len(other or ())
+        size = stages.remember("partition_rows", lambda: size_partitions(get_client(), row_count))
         references, own = other.cut(size) if other else [], dataset.cut(size)
         homes = Homes.from_sizes([partition.size for partition in references + own])
         texts, ids = _read(Partition.read_texts, references + own, homes), None

@@ -48,13 +48,10 @@ def _follow_local_firsts(
 
 
 def make_ids(start: int, ids: pd.Series) -> pd.DataFrame:
-    # `pd.array` picks a type that can also hold the nulls of kept rows.
-    return pd.DataFrame(
-        {
-            "row": np.arange(start, start + len(ids)),
-            "id": pd.array(ids, object if ids.dtype == object else None),
-        }
-    )
+    # The nulls of kept rows would turn NumPy's integers into floats, and round long ones.
+    is_plain_number = isinstance(ids.dtype, np.dtype) and ids.dtype.kind in "iub"
+    cells = pd.array(ids.to_numpy()) if is_plain_number else ids.array
+    return pd.DataFrame({"row": np.arange(start, start + len(ids)), "id": cells})
 
 
 def add_ids(fates: dd.DataFrame, ids: dd.DataFrame, homes: Homes) -> dd.DataFrame:

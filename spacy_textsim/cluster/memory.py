@@ -13,16 +13,17 @@ USABLE_SHARE = 0.8
 FIXED_BYTES, TORCH_BYTES = 480_000_000, 250_000_000
 MIN_TASK_BYTES = 60_000_000
 BYTES_PER_DIMENSION, BYTES_PER_CHARACTER = 6, 4
+PARTITION_GROWTH, PARTITION_ROW_BYTES = 100, 1500
 
 
-def _count_fixed_bytes() -> int:
+def count_fixed_bytes() -> int:
     return FIXED_BYTES + (TORCH_BYTES if find_spec("torch") else 0)
 
 
 def measure_room(client: Client) -> float:
     """The bytes that one task may use on the smallest worker. Too few are an error."""
     workers, rooms = client.scheduler_info(n_workers=-1)["workers"], [float("inf")]
-    for address, fixed in client.run(_count_fixed_bytes).items():
+    for address, fixed in client.run(count_fixed_bytes).items():
         if limit := workers.get(address, {}).get("memory_limit"):
             threads = workers[address]["nthreads"]
             rooms.append((USABLE_SHARE * limit - fixed) / threads)
@@ -33,6 +34,11 @@ def measure_room(client: Client) -> float:
                     f"needs at least {format_bytes(needed)}."
                 )
     return min(rooms)
+
+
+def size_partitions(client: Client, row_count: int) -> int:
+    """A shuffle sends from every partition to every other, so they grow in size and in number."""
+    return int(min(PARTITION_GROWTH * row_count**0.5, measure_room(client) / PARTITION_ROW_BYTES))
 
 
 def count_row_bytes(width: int, mean_length: float) -> float:

@@ -6,19 +6,21 @@ from pathlib import Path
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
+import spacy
 
 from spacy_textsim import TextsimError, find_duplicates
+from spacy_textsim.components.classifying import classify_texts
 from spacy_textsim.components.extracting import list_keyphrases
 
 distributed = pytest.importorskip("distributed")
 
-from spacy_textsim.cluster import dataset, deduping, duplicates, jobs  # noqa: E402
+from spacy_textsim.cluster import dataset, duplicates, jobs, memory, searching  # noqa: E402
 
 
 @pytest.fixture
 def rows(corpus, write, monkeypatch):
     """The corpus, in three files of three formats. Their pieces are not joined."""
-    monkeypatch.setattr(deduping, "PARTITION_GROWTH", 1)
+    monkeypatch.setattr(memory, "PARTITION_GROWTH", 1)
     rows = [{"id": f"{row:05}", "text": text} for row, text in enumerate(corpus)]
     write("in/10.parquet", rows[:90])
     write("in/2.jsonl", rows[90:400])
@@ -33,6 +35,10 @@ def list_pointers(marked):
     return [(row["duplicate_of"] or 0) - 1 for row in marked]
 
 
+def fail(*arguments):
+    raise TextsimError("The power is off.")
+
+
 def check_complete():
     names = {name for name in os.listdir("out") if not name.endswith(".parquet")}  # noqa: PTH208
     assert names == {"_SUCCESS", "_textsim.json"}
@@ -41,9 +47,6 @@ def check_complete():
 def test_a_rerun_skips_finished_stages_and_gives_one_machines_answer(
     nlp, textsim, rows, corpus, monkeypatch, caplog
 ):
-    def fail(*arguments):
-        raise TextsimError("The power is off.")
-
     with monkeypatch.context() as patch, pytest.raises(TextsimError, match="power"):
         patch.setattr(duplicates, "settle_pairs", fail)
         textsim("dedupe", "in", "--id-column", "id")
@@ -100,8 +103,6 @@ def die_once(work, flag):
 def test_a_worker_killed_in_the_search_changes_nothing(
     nlp, client, textsim, rows, corpus, tmp_path, monkeypatch
 ):
-    from spacy_textsim.cluster import searching
-
     arguments = ["dedupe", "in", "--shard-rows", 200]
     undisturbed, workers = textsim(*arguments), set(client.nthreads())
     monkeypatch.setattr(searching, "_search", die_once(searching._search, tmp_path / "died"))
@@ -132,6 +133,29 @@ def test_embed_and_keyphrases(nlp, table, textsim, rows, corpus, monkeypatch):
     phrases = textsim("keyphrases", "in/1*")
     assert [row["keyphrases"] for row in phrases] == list_keyphrases(nlp, corpus[:90])
     check_complete()
+
+
+def test_classify_writes_only_the_parts_that_a_failed_run_left_out(
+    textsim, rows, corpus, monkeypatch
+):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sif_vectorizer")
+    texts = ["Refund my order", "I want my money back", "The parcel is late", "No delivery yet"]
+    nlp.add_pipe("sif_classifier").fit(texts, ["refund", "refund", "delivery", "delivery"])
+    nlp.to_disk("model")
+    monkeypatch.setattr(jobs, "BATCH_ROWS", 1)
+    arguments = ["classify", "in", "--model", "model", "--top", 2]
+    with monkeypatch.context() as patch, pytest.raises(TextsimError, match="power"):
+        patch.setattr(jobs, "publish", fail)
+        textsim(*arguments)
+    (stages,) = Path("out/_stages").iterdir()
+    (stages / "output.json").unlink()
+    (stages / "output/1-of-3.parquet").unlink()
+    finished = (stages / "output/0-of-3.parquet").stat().st_mtime_ns
+    labelled = textsim(*arguments)
+    assert Path("out/part-00000.parquet").stat().st_mtime_ns == finished
+    for name, cells in classify_texts(nlp, corpus, top=2).items():
+        assert [row[name] for row in labelled] == cells
 
 
 def test_files_with_different_columns_give_parts_of_one_schema(textsim, write):

@@ -8,7 +8,7 @@ pytest.importorskip("distributed")
 
 import psutil  # noqa: E402
 
-from spacy_textsim.cluster import connect, connecting, shipping, versions  # noqa: E402
+from spacy_textsim.cluster import connect, connecting, memory, shipping, versions  # noqa: E402
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
@@ -47,6 +47,12 @@ def test_a_worker_that_joins_later_checks_its_own_files(client, monkeypatch):
     model = shipping.ship(client, None, "late")
     with pytest.raises(TextsimError, match="worker at tcp://127.0.0.1.* .files 0."):
         client.submit(model.load).result()
+
+
+def test_a_worker_with_too_little_memory_is_named(client, monkeypatch):
+    monkeypatch.setattr(memory, "MIN_TASK_BYTES", 10**15)
+    with pytest.raises(TextsimError, match="worker at tcp://127.0.0.1.* needs at least"):
+        shipping.ship(client, None, "large")
 
 
 def test_a_local_cluster_listens_on_this_machine_alone(client):

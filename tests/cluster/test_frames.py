@@ -11,6 +11,7 @@ dd = pytest.importorskip("dask.dataframe")
 import pandas as pd  # noqa: E402
 
 from spacy_textsim import cluster  # noqa: E402
+from spacy_textsim.cluster.frames import _ship  # noqa: E402
 
 
 def make_frame(npartitions=2, **columns):
@@ -30,8 +31,6 @@ def test_a_trained_pipeline_travels_and_each_worker_loads_it_once(client, ticket
     nlp.add_pipe("textcat")
     cats = [{"late": 1, "paid": 0}, {"late": 0, "paid": 1}]
     nlp.initialize(lambda: [Example.from_dict(nlp.make_doc("a"), {"cats": one}) for one in cats])
-    from spacy_textsim.cluster.frames import _ship
-
     frame = make_frame(6, text=tickets[:30])
     labelled = cluster.classify(nlp, frame, top=2).compute()
     expected = classify_texts(nlp, tickets[:30], top=2)
