@@ -29,10 +29,10 @@ $(BIN)/python:
 	touch $@
 
 .venv/.test: setup.cfg | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[test,ru]"
+	$(BIN)/pip install --quiet --editable ".[test,ru,dask]"
 	touch $@
 
 .venv/.all: setup.cfg | $(BIN)/python
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[distill,transformers,ru,test,peers]"
+	$(BIN)/pip install --quiet --editable ".[distill,transformers,ru,dask,test,peers]"
 	touch $@

@@ -1,5 +1,5 @@
 title: spacy-textsim
-description: Rebuilds the embedded English model, reproduces the papers and trains the scorers.
+description: Builds the model wheels and the embedded English model, and reproduces the papers.
 
 vars:
   source: https://raw.githubusercontent.com
@@ -36,12 +36,46 @@ assets:
   - dest: assets/downloads/banking77/test.csv
     url: "${vars.source}/PolyAI-LDN/task-specific-datasets/57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv"
     checksum: "8dcd9dc31b686c75ec1f24bf23c140cb"
+  - dest: assets/downloads/stsb_ru/train.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-ru-train.csv"
+    checksum: "b49aa1d5665af72547e04cc08730bf2d"
+  - dest: assets/downloads/stsb_ru/dev.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-ru-dev.csv"
+    checksum: "f0555215e4b3b9397ae8a73e4c775b5f"
+  - dest: assets/downloads/stsb_ru/test.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-ru-test.csv"
+    checksum: "8e8f486fe257c055c0469dcdd5dd263e"
+  - dest: assets/downloads/stsb_zh/train.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-zh-train.csv"
+    checksum: "81704e2e981e2058c5186e488eef759d"
+  - dest: assets/downloads/stsb_zh/dev.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-zh-dev.csv"
+    checksum: "1f24c8ab3640cdbbb6e045947beaec39"
+  - dest: assets/downloads/stsb_zh/test.csv
+    url: "${vars.source}/PhilipMay/stsb-multi-mt/30de0dec4ee199b7f42351d3f1a0b19592955385/data/stsb-zh-test.csv"
+    checksum: "56eabd253513416957d1f466321c5cee"
+  - dest: assets/downloads/trec/train.label
+    url: "${vars.source}/brmson/question-classification/567a0e62a2ec8683f5b3d4b174284330e2f207fb/data/train_5500.label"
+    checksum: "073462e3fcefaae31e00edb1f18d2d02"
+  - dest: assets/downloads/trec/test.label
+    url: "${vars.source}/brmson/question-classification/567a0e62a2ec8683f5b3d4b174284330e2f207fb/data/TREC_10.label"
+    checksum: "323a3554401d86e650717e2d2f942589"
+  - dest: assets/downloads/clinc150/all.json
+    url: "${vars.source}/clinc/oos-eval/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/data_full.json"
+    checksum: "30c29dc6ab78edf3b5dfa640be204cde"
+  - dest: assets/downloads/inspec/all.tar.gz
+    url: "${vars.source}/snkim/AutomaticKeyphraseExtraction/cd662646e4f1f6a2f6957a5aee6885cb2a74afb9/Hulth2003.tar.gz"
+    checksum: "54f5b3f033d856474f41b7ae1b37add4"
 
 workflows:
+  all: [convert, require-model-data, en-classes, en-tagger, en-wheel, distill-ru, ru-pairs,
+        ru-classes, ru-tagger, ru-wheel, distill-zh, zh-pairs, zh-wheel]
+  quick: [sample-classes, sample-tagger, sample-wheel]
   embedded: [require-open-data, distill-en, scorer-data, train-embedded]
-  paper002: [convert, sif]
+  paper002: [convert, sif, cwvw]
   paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
-  scorers: [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, fast-scorers]
+  scorers:
+    [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, ru-pairs, fast-scorers]
   transformers:
     [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, transformer-scorers]
 
@@ -205,12 +239,10 @@ commands:
       - training/table_ru
 
   - name: fast-scorers
-    help: Train and score the fast scorer on MRPC and ParaPhraser.
+    help: Train the fast scorer on MRPC, and score it and ParaPhraser's.
     script:
       - python -m spacy_textsim train pairs ${vars.data}/mrpc/train.jsonl.gz -o training/mrpc_fast
       - python -m spacy evaluate training/mrpc_fast corpus/mrpc/test.spacy -o metrics/mrpc_fast.json
-      - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
-        training/table_ru -o training/paraphraser_fast
       - python -m spacy evaluate training/paraphraser_fast corpus/paraphraser/test.spacy -o
         metrics/paraphraser_fast.json
       - python scripts/print_scores.py metrics/mrpc_fast.json metrics/paraphraser_fast.json
@@ -229,3 +261,162 @@ commands:
         metrics/paraphraser_transformer.json
       - python scripts/print_scores.py metrics/mrpc_transformer.json
         metrics/paraphraser_transformer.json
+
+  - name: cwvw
+    help: Compare SIF with CwVW-SIF on 20 Newsgroups and IMDB.
+    script:
+      - python -m benchmarks.sources ${vars.data} 20newsgroups imdb
+      - python scripts/paper002.py ${vars.data} ${vars.word_vectors} metrics/paper002.md
+
+  - name: require-model-data
+    help: Name the sets that the model wheels need and the data folder lacks.
+    script:
+      - python -m benchmarks.sources ${vars.data} open_text paws_wiki zhang2016_tweets rusentitweet
+        ru_tweets_hashtags
+
+  - name: distill-zh
+    help: Distil a Chinese table.
+    script:
+      - python -m spacy_textsim distill --teacher
+        sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --lang zh --cache cache -o
+        training/table_zh ${vars.data}/open_text/zh_cmrc.txt.gz
+        ${vars.data}/open_text/zh_commonvoice.txt.gz ${vars.data}/open_text/zh_crosswoz.txt.gz
+        ${vars.data}/open_text/zh_news.txt.gz ${vars.data}/open_text/zh_tatoeba.txt.gz
+        ${vars.data}/open_text/zh_xquad.txt.gz
+    deps:
+      - ${vars.data}/open_text
+    outputs:
+      - training/table_zh
+
+  - name: en-classes
+    help: Fit the filter and the classifier on Banking77.
+    script:
+      - python -m spacy_textsim train classes ${vars.data}/banking77/train.jsonl.gz -o
+        training/en_classes
+    deps:
+      - ${vars.data}/banking77/train.jsonl.gz
+    outputs:
+      - training/en_classes
+
+  - name: en-tagger
+    help: Train the keyphrase tagger on the English tweets.
+    script:
+      - python -m scripts.train_tweet_tagger ${vars.data}
+    deps:
+      - ${vars.data}/zhang2016_tweets
+    outputs:
+      - training/paper001/zhang2016_tweets_tagger
+
+  - name: ru-pairs
+    help: Train the Russian scorer on ParaPhraser.
+    script:
+      - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
+        training/table_ru -o training/paraphraser_fast
+    deps:
+      - ${vars.data}/paraphraser/train.jsonl.gz
+      - training/table_ru
+    outputs:
+      - training/paraphraser_fast
+
+  - name: ru-classes
+    help: Fit the filter and the classifier on Russian sentiment.
+    script:
+      - python -m spacy_textsim train classes ${vars.data}/rusentitweet/train.jsonl.gz --model
+        training/table_ru -o training/ru_classes
+    deps:
+      - ${vars.data}/rusentitweet/train.jsonl.gz
+      - training/table_ru
+    outputs:
+      - training/ru_classes
+
+  - name: ru-tagger
+    help: Train a tagger on Russian tweets' hashtags.
+    script:
+      - python -m spacy_textsim train keyphrases ${vars.data}/ru_tweets_hashtags/all.jsonl.gz
+        --model training/table_ru --config configs/keyphrases_hashtags.cfg -o training/ru_tagger
+    deps:
+      - ${vars.data}/ru_tweets_hashtags/all.jsonl.gz
+      - training/table_ru
+    outputs:
+      - training/ru_tagger
+
+  - name: zh-pairs
+    help: Train the Chinese scorer on STS-B.
+    script:
+      - python -m spacy_textsim train pairs ${vars.data}/stsb_zh/train.jsonl.gz --model
+        training/table_zh --dev ${vars.data}/stsb_zh/dev.jsonl.gz -o training/zh_pairs
+    deps:
+      - ${vars.data}/stsb_zh/train.jsonl.gz
+      - training/table_zh
+    outputs:
+      - training/zh_pairs
+
+  - name: sample-classes
+    help: Fit the filter and the classifier on the sample tickets.
+    script:
+      - python -m spacy_textsim train classes assets/tickets.csv -o training/sample_classes
+    deps:
+      - assets/tickets.csv
+    outputs:
+      - training/sample_classes
+
+  - name: sample-tagger
+    help: Train the keyphrase tagger on the sample posts.
+    script:
+      - python -m spacy_textsim train keyphrases assets/posts.jsonl -o training/sample_tagger
+    deps:
+      - assets/posts.jsonl
+    outputs:
+      - training/sample_tagger
+
+  - name: en-wheel
+    help: Assemble, score and package the English pipeline.
+    script:
+      - python -m spacy assemble configs/pipeline_en.cfg training/pipeline_en
+      - python scripts/package_pipeline.py en --data ${vars.data}
+    deps:
+      - training/en_classes
+      - training/paper001/zhang2016_tweets_tagger
+      - configs/pipeline_en.cfg
+      - configs/cards.yml
+    outputs:
+      - packages/en
+
+  - name: ru-wheel
+    help: Assemble, score and package the Russian pipeline.
+    script:
+      - python -m spacy assemble configs/pipeline_ru.cfg training/pipeline_ru
+      - python scripts/package_pipeline.py ru --data ${vars.data}
+    deps:
+      - training/paraphraser_fast
+      - training/ru_classes
+      - training/ru_tagger
+      - configs/pipeline_ru.cfg
+      - configs/cards.yml
+    outputs:
+      - packages/ru
+
+  - name: zh-wheel
+    help: Assemble, score and package the Chinese pipeline.
+    script:
+      - python -m spacy assemble configs/pipeline_zh.cfg training/pipeline_zh
+      - python scripts/package_pipeline.py zh --data ${vars.data}
+    deps:
+      - training/zh_pairs
+      - configs/pipeline_zh.cfg
+      - configs/cards.yml
+    outputs:
+      - packages/zh
+
+  - name: sample-wheel
+    help: Assemble, score and package the sample pipeline.
+    script:
+      - python -m spacy assemble configs/pipeline_sample.cfg training/pipeline_sample
+      - python scripts/package_pipeline.py sample
+    deps:
+      - training/sample_classes
+      - training/sample_tagger
+      - configs/pipeline_sample.cfg
+      - configs/cards.yml
+    outputs:
+      - packages/sample

@@ -10,7 +10,7 @@ SETFIT_STEPS = 300
 
 
 def train_fasttext(texts, labels):
-    """With word pairs and 50 passes, on shuffled lines."""
+    """With word pairs, on shuffled lines, and with more passes the fewer they are."""
     import fasttext
 
     with tempfile.TemporaryDirectory() as folder:
@@ -19,9 +19,8 @@ def train_fasttext(texts, labels):
             f"__label__{label} {flatten(text)}" for text, label in zip(texts, labels, strict=True)
         )
         path.write_text("\n".join(sorted(lines, key=hash_line)), "utf-8")
-        return fasttext.train_supervised(
-            str(path), lr=0.5, epoch=50, dim=50, wordNgrams=2, bucket=200_000, thread=1, verbose=0
-        )
+        settings = {"epoch": max(50, 600_000 // len(texts)), "lr": 1.0, "dim": 50, "wordNgrams": 2}
+        return fasttext.train_supervised(str(path), **settings, bucket=200_000, thread=1, verbose=0)
 
 
 def hash_line(line: str) -> int:

@@ -3,11 +3,14 @@
 import sys
 from pathlib import Path
 
+ASSETS = "stsb_en stsb_ru stsb_zh mrpc paraphraser banking77 trec clinc150 inspec"
 SOURCES = {
-    "stsb_en": "the STS Benchmark (Cer et al., 2017); `spacy project run convert` writes it",
-    "mrpc": "Microsoft's paraphrase corpus; `spacy project run convert` writes it",
-    "paraphraser": "paraphraser.ru; `spacy project run convert` writes it",
-    "banking77": "PolyAI's Banking77; `spacy project run convert` writes it",
+    **dict.fromkeys(
+        ASSETS.split(), "an asset of project.yml, which `spacy project run convert` writes"
+    ),
+    "zhang2016_tweets": "the test file of github.com/fudannlp16/KeyPhrase-Extraction",
+    "ru_tweets_hashtags": "the tweets with hashtags in SentiRuEval 2015 and 2016 and RuSentiTweet",
+    "rusentitweet": "github.com/sismetanin/rusentitweet",
     "paws_wiki": "github.com/google-research-datasets/paws, the set labeled_final",
     "imdb": "the Large Movie Review Dataset (Maas et al., 2011)",
     "20newsgroups": "20 Newsgroups, the version split by date",

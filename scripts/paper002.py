@@ -120,9 +120,9 @@ def list_keywords(table, training: np.ndarray, dev: np.ndarray, test: np.ndarray
     """Table 4 of the paper: subjects beside the five keywords of the posts' bodies."""
     nlp, rows = fit_arm(table, "paper's filter", training, dev), []
     for text, group in test[:: len(test) // 8]:
-        keywords = nlp(text.partition("\n\n")[2]).spans["keywords"]
+        body = nlp(text.partition("\n\n")[2])
         subject = re.search("^Subject: (.*)", text, re.MULTILINE)[1]
-        rows.append([group, subject, ", ".join(span.text for span in keywords)])
+        rows.append([group, subject, ", ".join(span.text for span in body.spans["keywords"])])
     return format_table(["Group", "Subject", "Keywords"], rows)
 
 

@@ -16,8 +16,8 @@ CONFIGS = Path(__file__).parents[2] / "configs"
 
 
 def test_train_then_classify(textsim):
-    rows = "text,label\nI want a refund,<b>x</b>;money\nWhere is my parcel,post\nRefund me,money\n,post\n"
-    Path("rows.csv").write_text(rows + "The parcel is lost,post\n")
+    rows = "text,label\nI want a refund,<b>x</b>;money\nWhere is my parcel,post\nRefund me,money\n"
+    Path("rows.csv").write_text(rows + ",post\nThe parcel is lost,post\n")
     textsim("train", "classes", "rows.csv", "-o", "model", "--label-separator", ";")
     page = Path("model/report.html").read_text("utf-8")
     assert "&lt;b&gt;x" in page and "<b>x" not in page and page.count("<img") == 2
