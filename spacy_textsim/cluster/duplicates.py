@@ -23,7 +23,7 @@ from .shards import OVERSIZED
 from .stages import Stages
 
 # Few shards lose few pairs at their borders, and many keep many workers busy.
-WANTED_SHARDS = 12
+WANTED_SHARDS = 8
 SHARD_ROWS = range(50_000, 400_001)
 MIN_SHARD_ROWS = 100
 
@@ -54,11 +54,16 @@ def find_fates(
     shard_rows: int | None,
 ) -> Found:
     size = shard_rows or stages.remember("shard_rows", lambda: _size_shards(texts, homes, judge))
+
+    def search(name: str, entries: dd.DataFrame) -> dd.DataFrame:
+        # Kept before the shuffle, which starts over whenever a worker is lost.
+        by_shard = stages.keep(name, lambda: link_neighbours(entries, homes, judge, size))
+        return stages.keep(f"{name} by row", lambda: homes.send(by_shard))
+
     repeats = stages.keep("repeats", lambda: link_repeats(texts, homes, judge))
     entries = choose_open(texts, repeats, judge)
-    neighbours = stages.keep("neighbours", lambda: link_neighbours(entries, homes, judge, size))
-    crowded = choose_crowded(entries, neighbours)
-    templates = stages.keep("templates", lambda: link_neighbours(crowded, homes, judge, size))
+    neighbours = search("neighbours", entries)
+    templates = search("templates", choose_crowded(entries, neighbours))
     links = [repeats, neighbours, templates]
     settled = stages.keep("groups", lambda: settle_pairs(texts, links, homes, judge))
     fates = stages.keep("fates", lambda: list_fates(texts, repeats, settled, homes, judge))

@@ -50,13 +50,14 @@ def _choose_crowded(entries: pd.DataFrame, neighbours: pd.DataFrame) -> pd.DataF
 def link_neighbours(
     entries: dd.DataFrame, homes: Homes, judge: Judge, shard_rows: int
 ) -> dd.DataFrame:
+    """A partition of links for each shard."""
     per_shard = AMPLE_SAMPLE * shard_rows / max(homes.row_count, 1)
     per_shard = np.clip(per_shard, MIN_SAMPLE_ROWS_PER_SHARD, SAMPLE_ROWS_PER_SHARD)
     share = min(1.0, float(per_shard) / shard_rows)
     sample = apply(_draw, _NO_ENTRIES, entries, share).repartition(npartitions=1).to_delayed()[0]
     sharding = dask.delayed(_learn)(sample, judge, share * shard_rows).compute()
     addressed = apply(_address, _NO_ENTRIES.assign(part=0), entries, judge, sharding)
-    return homes.send(apply(_search, NO_LINKS, route(addressed, sharding.count), judge))
+    return apply(_search, NO_LINKS, route(addressed, sharding.count), judge)
 
 
 def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:

@@ -13,12 +13,10 @@ from ..search.exact import search_exactly
 from .partitions import hash_values
 
 # A row also goes to the shards whose centres are nearly as close as its own.
-MAX_COPIES = 4
 BORDER = 1.2
-# What the copies add to a shard, as a rule.
-GROWTH = 2.5
-OVERSIZED = 1.6
-MAX_SPLITS = 3
+# The most shards that a row goes to, at the first split and at those of oversized shards.
+COPIES = (4, 2, 2)
+OVERSIZED = 2
 
 
 class Places(NamedTuple):
@@ -41,21 +39,24 @@ class _Leaf:
 @dataclass(frozen=True)
 class _Split:
     centroids: np.ndarray
+    copies: int
     children: list["_Leaf | _Split"]
 
     def place(self, vectors: np.ndarray, keys: np.ndarray) -> Places:
         placed = []
         for child, (chosen, is_home) in zip(
-            self.children, _divide(vectors, self.centroids), strict=True
+            self.children, _divide(vectors, self.centroids, self.copies), strict=True
         ):
             positions, shards, is_home_below = child.place(vectors[chosen], keys[chosen])
             placed.append((chosen[positions], shards, is_home[positions] & is_home_below))
         return _join(placed)
 
 
-def _divide(vectors: np.ndarray, centroids: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _divide(
+    vectors: np.ndarray, centroids: np.ndarray, copies: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For each centroid, its rows, and whether it is their nearest."""
-    nearest, cosines = search_exactly(vectors, centroids, min(MAX_COPIES, len(centroids)))
+    nearest, cosines = search_exactly(vectors, centroids, min(copies, len(centroids)))
     distances = 1 - cosines
     is_near = distances < BORDER * distances[:, :1]
     is_near[:, 0] = True
@@ -72,11 +73,15 @@ def _join(placed: list) -> Places:
 def _grow(sample: np.ndarray, room: float, numbers: Iterator[int], splits: int) -> _Leaf | _Split:
     if len(sample) <= OVERSIZED * room:
         return _Leaf([next(numbers)])
-    if splits < MAX_SPLITS:
-        centroids = fit_centroids(sample, min(math.ceil(GROWTH * len(sample) / room), len(sample)))
-        parts = [sample[chosen] for chosen, _ in _divide(sample, centroids)]
+    if splits < len(COPIES):
+        copies = COPIES[splits]
+        growth = 1 + copies / 2  # about what the copies make of the rows
+        centroids = fit_centroids(sample, min(math.ceil(growth * len(sample) / room), len(sample)))
+        parts = [sample[chosen] for chosen, _ in _divide(sample, centroids, copies)]
         if max(map(len, parts)) < len(sample):
-            return _Split(centroids, [_grow(part, room, numbers, splits + 1) for part in parts])
+            return _Split(
+                centroids, copies, [_grow(part, room, numbers, splits + 1) for part in parts]
+            )
     return _Leaf([next(numbers) for _ in range(math.ceil(len(sample) / room))])
 
 

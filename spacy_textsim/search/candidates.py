@@ -75,7 +75,9 @@ class CandidateSearch:
         self, queries: np.ndarray, targets: np.ndarray, query_rows: np.ndarray, rows: np.ndarray
     ) -> Neighbours:
         k, floors = NEIGHBOURS + 1, self.floors[query_rows]  # A query may find itself.
-        if len(queries) * len(targets) <= MAX_EXACT_COMPARISONS * (len(queries) + len(targets)):
+        copies = len(targets) - len(queries) if self.targets_search_elsewhere else 0
+        text_count = len(queries) + len(targets) - 7 * copies // 8  # Copies are cheap to index.
+        if len(queries) * len(targets) <= MAX_EXACT_COMPARISONS * text_count:
             groups = {"query_groups": self.groups[query_rows], "row_groups": self.groups[rows]}
             return search_exactly(queries, targets, k, floors=floors, **groups)
         from .approximate import Shortlister, fit_layout

@@ -3,7 +3,7 @@ import pytest
 
 pytest.importorskip("distributed")
 
-from spacy_textsim.cluster.shards import MAX_COPIES, OVERSIZED, Sharding  # noqa: E402
+from spacy_textsim.cluster.shards import OVERSIZED, Sharding  # noqa: E402
 
 
 def scatter(centres, spread, seed=0):
@@ -26,7 +26,7 @@ def test_an_oversized_shard_is_split_even_if_its_rows_are_equal(spread):
     vectors = np.concatenate([crowd, scatter(np.zeros((4000, 16)), 1)])
     places = place(vectors, np.zeros(len(vectors), np.int64), 1000)
     assert np.bincount(places.shards).max() < 1.25 * OVERSIZED * 1000
-    assert len(places.shards) < MAX_COPIES * len(vectors)
+    assert len(places.shards) < 4 * len(vectors)
 
 
 def test_copies_at_the_borders_keep_close_rows_together():
