@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= data
 BIN := .venv/bin
 
-.PHONY: demo test setup bench
+.PHONY: demo test setup bench check-install
 
 demo: .venv/.base
 	$(BIN)/textsim dedupe assets/tickets.csv --id-column id -o demo.csv --report demo.html
@@ -20,6 +20,11 @@ setup: .venv/.all
 # One alone: make bench ONLY=encoding
 bench: .venv/.all
 	$(BIN)/python -m benchmarks --data $(DATA) $(ONLY)
+
+check-install:
+	scripts/check_install.sh wheel
+	scripts/check_install.sh git
+	scripts/check_install.sh lowest
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -139,6 +139,8 @@ def test_other_components_are_left_alone(case):
 
 def test_memory_stays_flat_over_new_words(case, monkeypatch):
     monkeypatch.setattr("spacy_textsim.features.alignment.rewriting.CACHED_PHRASES", 100)
+    monkeypatch.setattr("spacy_textsim.features.expanding.thesaurus.CACHED_UNITS", 100)
+    monkeypatch.setattr("spacy_textsim.features.expanding.spelling.CACHED_WORDS", 100)
     nlp, sizes = build(case), []
     run(case, nlp)
     tracemalloc.start()
