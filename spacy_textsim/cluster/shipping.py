@@ -47,6 +47,7 @@ class _Carrier(WorkerPlugin):
             check_release(f"The worker at {worker.address}", describe_release(), self.release)
             if os.getpid() != self.sender:
                 _leave_threads_and_terminal_to_dask()
+            Language()  # Making one registers the plugins' factories, and unpickling one does not.
             self.nlp = pickle.loads(self.pickled) if self.pickled else load_embedded_pipeline()
         return self.nlp
 
