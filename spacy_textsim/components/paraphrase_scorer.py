@@ -20,6 +20,7 @@ from ..features.pairs import (
     split_pair,
     split_pair_doc,
 )
+from ..features.short_pairs import cap_short_pairs
 from ..models.state import dump_model, matches_dump, restore_model
 from ..storage import pack, unpack
 from ..tables.splitter import measure_lengths
@@ -298,6 +299,7 @@ class ParaphraseScorer(BatchPipe):
         slopes, offsets = np.array(self.cfg["calibration"])
         # A strict paraphrase is a paraphrase, so it cannot be the likelier.
         scores = np.minimum.accumulate(sigmoid(logits * slopes + offsets), axis=1)
+        cap_short_pairs(self.table, texts1, texts2, scores)
         for texts in (texts1, texts2):
             scores[np.fromiter((not text.strip() for text in texts), bool, len(scores))] = 0
         scores[np.fromiter(map(str.__eq__, texts1, texts2), bool, len(scores))] = 1

@@ -43,6 +43,12 @@ def test_lookalikes_are_rejected_with_the_reason(nlp, one, other, kind):
     assert explanation.differences[0].kind == kind
 
 
+def test_unlike_courtesies_differ_and_like_ones_do_not(nlp):
+    unlike = [("Thanks", "Hello"), ("Good morning", "Thanks a lot"), ("Kind regards", "Dear team")]
+    assert (textsim.compare(nlp, unlike) < 0.5).all()
+    assert (textsim.compare(nlp, [("Hello", "Hi"), ("Thanks", "Thank you")]) > 0.5).all()
+
+
 def test_shared_boilerplate_hides_no_difference(nlp, tickets):
     def wrap(text):
         return f"Dear team,\n{' '.join(tickets[:8])}\n{text}\nRegards\n> {' '.join(tickets[8:30])}"
