@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..search.communities import find_centres, normalize
+from ..search.topic_space import find_centres, normalize
 from ..search.topics import Topics
 from ..tables.table import Table
 

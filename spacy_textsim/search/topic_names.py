@@ -8,13 +8,12 @@ import numpy as np
 from spacy.language import Language
 
 from ..components.extracting import make_ranker
-from .communities import normalize
-from .topic_space import TopicSpace
+from .topic_space import TopicSpace, normalize
 
 OTHER_LABEL = "other"
 PHRASES_A_TOPIC, PHRASES_A_LABEL = 8, 3
 SHORTLIST = 40
-MAX_CHARACTERS = 2000
+MAX_CHARACTERS = 1500
 # A phrase this like an earlier one adds nothing to the name.
 MAX_LIKENESS = 0.75
 # Several words say more than one, though they recur less.
@@ -27,9 +26,12 @@ def find_topic_phrases(
     nlp: Language, space: TopicSpace, members: Sequence[Sequence[str]]
 ) -> list[list[str]]:
     """`members` holds some texts of each topic."""
-    ranker = make_ranker(nlp, verbs=True, max_words=4)
+    ranker = make_ranker(nlp, verbs=True, max_words=4, max_phrases=SHORTLIST, rarity=0)
     found = iter(ranker.extract([text[:MAX_CHARACTERS] for text in chain.from_iterable(members)]))
-    spellings = [Counter(phrase.text for _ in texts for phrase in next(found)) for texts in members]
+    spellings = [
+        Counter(" ".join(phrase.text.split()) for _ in texts for phrase in next(found))
+        for texts in members
+    ]
     counts = list(map(_merge_spellings, spellings))
     # Topics count alike, whatever their sizes.
     overall: dict[str, float] = {}
@@ -72,7 +74,7 @@ def _choose_phrases(
 ) -> list[str]:
     # How much of the topic holds the phrase, and how much of the phrase is in the topic.
     merit = {
-        phrase: (count - 0.5) / size / overall[phrase.lower()] ** 0.5
+        phrase: (count - 0.9) / size / overall[phrase.lower()] ** 0.5
         for phrase, count in counts.items()
     }
     phrases = sorted(merit, key=merit.__getitem__, reverse=True)[:SHORTLIST]

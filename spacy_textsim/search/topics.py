@@ -13,6 +13,7 @@ from ..errors import TextsimError
 from ..features.phrases.terms import hide_markup
 from .communities import find_communities
 from .limits import check_row_count
+from .topic_links import link_texts
 from .topic_members import OTHER, assign_members, set_misfits_apart
 from .topic_names import OTHER_LABEL, find_topic_phrases, make_labels
 from .topic_space import TopicSpace
@@ -72,7 +73,7 @@ def find_topics(
     sample_texts = [distinct[row] for row in sample]
     space = TopicSpace(table, sample_texts)
     vectors = space.encode(sample_texts)
-    found = find_communities(vectors, count, seed)
+    found = find_communities(vectors, link_texts(vectors, space.wording, seed), count, seed)
     members = assign_members(space, distinct, sample, vectors, found)
     # A chosen count is kept to: no group is added, and none is dropped for being small.
     min_size = max(MIN_SIZE, round(len(strings) ** 0.5 / 10))

@@ -5,8 +5,10 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from spacy_textsim import TextsimError
-from spacy_textsim.search.communities import find_communities, normalize
+from spacy_textsim.search.communities import find_communities
+from spacy_textsim.search.topic_links import link_neighbours
 from spacy_textsim.search.topic_names import make_labels
+from spacy_textsim.search.topic_space import normalize
 from spacy_textsim.search.topics import find_topics
 
 THEMES = {
@@ -84,5 +86,6 @@ def test_labels_are_distinct_and_never_other():
 def test_blobs_are_recovered_through_cells():
     rng, blobs = np.random.default_rng(0), np.repeat(range(12), 100)
     vectors = rng.standard_normal((12, 32))[blobs] + 0.6 * rng.standard_normal((1200, 32))
-    found = find_communities(normalize(vectors.astype(np.float32)), None, seed=0)
+    vectors = normalize(vectors.astype(np.float32))
+    found = find_communities(vectors, link_neighbours(vectors), None, seed=0)
     assert adjusted_rand_score(blobs, found.groups) > 0.99
