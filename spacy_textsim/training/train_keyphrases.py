@@ -33,11 +33,12 @@ def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], li
 
 
 def fit_schedule(config: Config, docs: Sequence[Doc]) -> None:
-    """Evaluate a small corpus sooner, about every two passes, and so stop sooner."""
+    """Evaluate a small corpus sooner, about once a pass, and so stop sooner."""
     training = config["training"]
-    steps = max(2 * sum(map(len, docs)) // training["batcher"]["size"], MIN_EVAL_STEPS)
+    steps = max(sum(map(len, docs)) // training["batcher"]["size"], MIN_EVAL_STEPS)
     if steps < training["eval_frequency"]:
-        training.update(eval_frequency=steps, patience=max(3 * steps, 10 * MIN_EVAL_STEPS))
+        patience = min(max(3 * steps, 10 * MIN_EVAL_STEPS), training["patience"])
+        training.update(eval_frequency=steps, patience=patience)
 
 
 def train_keyphrases(
