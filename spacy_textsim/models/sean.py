@@ -35,10 +35,10 @@ def build_sean(
     expander: str | None = "semantic_unit_expander",
     k: int | None = None,
     pool_expansions: bool = True,
-    hashed_rows: int = 2000,
+    hashed_rows: int = 5000,
     syntax: bool = True,
     correct_spelling: bool = True,
-    word_dropout: float = 0.05,
+    word_dropout: float = 0.12,
     text_vector: bool = True,
     nO: int | None = None,
 ) -> Model[InT, OutT]:
@@ -111,7 +111,7 @@ def mend_spelling(model: Model, docs: InT) -> InT:
 def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT) -> np.ndarray:
     if not model.attrs["text_vector"]:
         return pooled
-    # Joining a Doc's text is slow, so the vector that the vectorizer has left is used if it is there.
+    # Joining a Doc's text is slow, so the vectorizer's own result is used where it is there.
     source = model.get_ref("table")
     key = get_user_data_key(f"{source.vectorizer.key}_vector")
     missing = iter(source.table.encode([doc.text for doc in docs if key not in doc.user_data]))

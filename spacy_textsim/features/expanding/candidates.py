@@ -83,6 +83,8 @@ def _list_words(entries: list[str], frequencies: Mapping[str, float]) -> list[st
     words = [form for form in forms if form.isalpha() and len(form) >= MIN_LETTERS]
     # The splitter reads Chinese by the character, so its words come from the frequency list.
     words += [w for w in frequencies if HAN.fullmatch(w) and all(map(forms.__contains__, w))]
+    if has_pieces and 2 * sum(map(str.isascii, words)) < len(words):
+        words = [word for word in words if not word.isascii()]  # They are mostly translations.
     least = MIN_FREQUENCY if has_pieces and frequencies else 0
     words = [w for w in dict.fromkeys(words) if least <= frequencies.get(w, 0) <= MAX_FREQUENCY]
     return sorted(words, key=lambda word: -frequencies.get(word, 0))

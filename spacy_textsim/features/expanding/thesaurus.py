@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...tables.table import Table
-from .candidates import HAN, get_candidates, name_family
+from .candidates import HAN, MIN_LETTERS, get_candidates, name_family
 from .nearest import find_nearest
 from .packing import SEPARATOR, WEIGHT, Packed
 from .spelling import get_speller
@@ -17,6 +17,7 @@ DEFAULT_FLOOR = 0.3
 SMOOTHING = 1e-4
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_CHINESE_WORD = 4
+_LONGEST_PIECE = 7
 
 
 class Entry(NamedTuple):
@@ -81,7 +82,13 @@ class Thesaurus:
         own = [numbers[name] for name in (*lemmas, " ".join(lemmas)) if name in numbers]
         if self.settings.correct_spelling:
             text = _WORD.sub(lambda match: self.speller.correct(match[0]), text)
-        words = filter(str.isalpha, self._list_words(text))
+        words = list(filter(str.isalpha, self._list_words(text)))
+        # A word that the table holds in pieces is near its first: "esophagus" is near "esp".
+        cut = [word for word in words if self.speller.tokenizer.token_to_id(word) is None]
+        starts = [
+            word[:end] for word in cut for end in range(MIN_LETTERS, len(word[:_LONGEST_PIECE]))
+        ]
+        own += [numbers[start] for start in starts if start in numbers]
         least = min([shares.get(word, 0) for word in words], default=1)
         return text, own, SMOOTHING / (SMOOTHING + least)
 
