@@ -32,4 +32,13 @@ def load_pytextrank():
 
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("positionrank")
-    return lambda texts: [[phrase.text for phrase in doc._.phrases] for doc in nlp.pipe(texts)]
+    return lambda texts: [
+        [_scrub(one.chunks[0]) for one in doc._.phrases] for doc in nlp.pipe(texts)
+    ]
+
+
+def _scrub(span):
+    """Leading determiners, pronouns and numbers go, since no gold phrase has them."""
+    while len(span) > 1 and span[0].pos_ in ("DET", "PRON", "NUM"):
+        span = span[1:]
+    return span.text

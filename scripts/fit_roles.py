@@ -11,8 +11,8 @@ from sklearn.linear_model import SGDClassifier
 from spacy.tokens import Doc
 
 from spacy_textsim.features.phrases.clues import CLUE_BITS, list_clues
+from spacy_textsim.features.phrases.ranking import split_terms
 from spacy_textsim.features.phrases.roles import ROLES_FILE, read_roles
-from spacy_textsim.features.phrases.terms import find_terms
 from spacy_textsim.features.russian import load_tools
 from spacy_textsim.io.reading import read_rows
 from spacy_textsim.storage import pack
@@ -39,7 +39,7 @@ def tag(texts: list[str], lang: str) -> list[Doc]:
 def fit(docs: list[Doc], lang: str) -> np.ndarray:
     # Users often write without capitals.
     texts = [doc.text if number % 3 else _lower(doc.text) for number, doc in enumerate(docs)]
-    terms = find_terms(texts, make_splitter([], lang).split(texts))
+    terms = split_terms(texts, make_splitter([], lang).split(texts), lang)
     parts = zip(docs, np.split(terms.spans, terms.bounds[1:-1]), terms.text_starts, strict=False)
     roles = np.concatenate([read_roles(doc, spans - start) for doc, spans, start in parts])
     clues, rng = list_clues(terms), np.random.default_rng(0)

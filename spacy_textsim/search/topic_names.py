@@ -16,7 +16,7 @@ SHORTLIST = 40
 MAX_CHARACTERS = 1500
 # A phrase this like an earlier one adds nothing to the name.
 MAX_LIKENESS = 0.75
-# Several words say more than one, though they recur less.
+# Several words say more than one, though they recur less. One character says less still.
 PHRASE_BONUS = 3
 # Once the centre is explained, frequency alone orders the phrases.
 MIN_GAIN = 0.05
@@ -79,7 +79,12 @@ def _choose_phrases(
     }
     phrases = sorted(merit, key=merit.__getitem__, reverse=True)[:SHORTLIST]
     vectors = space.encode(phrases)
-    scores = np.sqrt([merit[phrase] * (PHRASE_BONUS if " " in phrase else 1) for phrase in phrases])
+    scores = np.sqrt(
+        [
+            merit[phrase] * PHRASE_BONUS ** ((" " in phrase) - (len(phrase) == 1))
+            for phrase in phrases
+        ]
+    )
     chosen, unexplained = [], centre
     while len(chosen) < PHRASES_A_TOPIC and scores.any():
         best = int((scores * np.maximum(vectors @ unexplained, MIN_GAIN)).argmax())

@@ -19,7 +19,8 @@ def count_words(terms: Terms, first: int, stop: int) -> float:
     """Two ideographs count as one word."""
     count = 0.0
     for term in range(first, stop):
-        count += 0.5 if terms.kinds[terms.spans[term, 0]] == IDEOGRAPH else 1.0
+        start, end = terms.spans[term, 0], terms.spans[term, 1]
+        count += (end - start) / 2 if terms.kinds[start] == IDEOGRAPH else 1.0
     return count
 
 

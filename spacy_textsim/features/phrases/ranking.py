@@ -6,8 +6,10 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ...errors import TextsimError
+from ...tables.splitter import Words
 from ...tables.table import Table
 from .candidates import FIRST, HEAD, STOP, TEXT, find_candidates
+from .chinese import join_ideographs
 from .choosing import choose_phrases
 from .evidence import LENGTH, POSITION, RARITY, REPEATS, SIMILARITY, weigh_evidence
 from .roles import NOUN, guess_roles, read_roles
@@ -47,7 +49,7 @@ class Ranking:
         """`tagged` holds the Doc of each text that has tags."""
         texts = list(map(hide_markup, texts))
         lookup = table.look_up(texts)
-        terms = find_terms(texts, lookup.words)
+        terms = split_terms(texts, lookup.words, lang)
         roles = _find_roles(terms, lang, tagged)
         candidates = find_candidates(terms, roles, self.max_words, self.verbs)
         evidence = weigh_evidence(terms, lookup, candidates).T.astype(np.float64)
@@ -66,6 +68,11 @@ class Ranking:
         spans = np.stack([terms.spans[chosen[:, FIRST], 0], terms.spans[chosen[:, STOP] - 1, 1]], 1)
         bounds = np.searchsorted(chosen[:, TEXT], np.arange(len(texts) + 1))
         return Ranked(bounds, spans - terms.text_starts[chosen[:, TEXT], None], scores)
+
+
+def split_terms(texts: Sequence[str], words: Words, lang: str) -> Terms:
+    terms = find_terms(texts, words)
+    return join_ideographs(terms) if lang == "zh" else terms
 
 
 def _find_roles(terms: Terms, lang: str, tagged: Sequence[Doc | None]) -> np.ndarray:
