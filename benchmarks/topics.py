@@ -1,7 +1,5 @@
 """How well topics agree with the intents, beside BERTopic. Misfits count as one more topic."""
 
-from itertools import product
-
 from sklearn.metrics import normalized_mutual_info_score
 
 from spacy_textsim.search.topics import find_topics
@@ -21,11 +19,11 @@ def read_intents(corpora, name, split):
 
 def run(corpora):
     nlp = make_pipeline()
-    for split, name in product(("test", "train"), SETS):
-        texts, labels = read_intents(corpora, name, split)
+    for name in SETS:
+        texts, labels = read_intents(corpora, name, "test")
         contests = {"defaults": {}, "no misfits": {"min_fit": 0}}
-        peer = find_peer_topics(f"{name}_{split}", texts)
+        peer = find_peer_topics(f"{name}_test", texts)
         for (contest, settings), theirs in zip(contests.items(), peer, strict=True):
             ours = find_topics(nlp, texts, **settings).topic_of
             scores = [100 * normalized_mutual_info_score(labels, one) for one in (ours, theirs)]
-            yield Row(f"NMI, {name} {split}, {contest}", scores[0], "BERTopic", scores[1])
+            yield Row(f"NMI, {name} test, {contest}", scores[0], "BERTopic", scores[1])

@@ -23,7 +23,9 @@ SAMPLE_SIZE = 20_000
 MIN_SIZE = 3
 # A text is a misfit if its fit is less than this times the mean.
 MIN_FIT = 0.5
-NAMING_TEXTS, TYPICAL_TEXTS = 200, 5
+# The texts that names are drawn from are shared equally among the topics.
+NAMING_TEXTS = 30_000
+TYPICAL_TEXTS = 5
 
 _NUMBER = re.compile(r"\b\d+\b|\d{4,}")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -90,7 +92,8 @@ def find_topics(
     naming, typical = [], []
     for group in order:
         own = np.flatnonzero(members.groups == group)
-        naming.append([strings[row] for row in first_rows[rng.permutation(own)[:NAMING_TEXTS]]])
+        drawn = rng.permutation(own)[: 1 + NAMING_TEXTS // len(order)]
+        naming.append([strings[row] for row in first_rows[drawn]])
         typical.append(
             first_rows[own[np.argsort(-members.typicality[own])[:TYPICAL_TEXTS]]].tolist()
         )

@@ -146,6 +146,7 @@ def test_other_languages_use_the_linked_table(lang, text, expected):
     rows = np.random.default_rng(0).standard_normal((len(words), 32), np.float32)
     nlp.add_pipe("sif_vectorizer").table = build_word_table(words, rows, lang)
     assert set(list_keyphrases(nlp, [text])[0]) == expected
+    assert list_keyphrases(nlp, [""]) == [[]]
     assert nlp.pipe_names == ["sif_vectorizer"]
     nlp.add_pipe("keyphrase_ranker")
     doc = nlp(text)

@@ -63,6 +63,14 @@ def test_copies_of_a_template_are_one_topic(nlp):
     assert adjusted_rand_score(np.repeat(range(3), 300), find_topics(nlp, texts).topic_of) == 1
 
 
+def test_a_collection_that_is_large_enough_for_every_view(nlp):
+    openings = ["Hello.", "Hi there!", "Good morning,", "Dear team,", "Urgent:"]
+    texts = [" ".join(parts) for parts in product(TEXTS, openings, ["", "Thanks", "Bye"])]
+    found = find_topics(nlp, texts, count=3)
+    assert adjusted_rand_score(np.repeat(THEME_OF, 15), found.topic_of) == 1
+    assert np.array_equal(find_topics(nlp, texts, count=3).topic_of, found.topic_of)
+
+
 @pytest.mark.parametrize("texts", [[], [""], ["One text"], ["A red car", "Green tea"]])
 def test_too_few_texts_have_no_topic(nlp, texts):
     found = find_topics(nlp, texts)
