@@ -3,7 +3,7 @@
 from .measuring import Row, time_once
 from .sharding import dedupe, make_job, start_workers, write_files
 
-ROWS = 600_000
+ROWS = 400_000
 
 
 def run(corpora):

@@ -50,12 +50,12 @@ def report_verdicts(verdicts: Verdicts, rows: np.ndarray) -> pd.DataFrame:
         Kind.PASSED: verdicts.scores >= verdicts.threshold,
         Kind.UNVERIFIABLE: np.isnan(verdicts.scores),
     }
-    return join_links(
-        *(
-            make_links(kind, *rows[verdicts.pairs[mask]].T, verdicts.scores[mask])
-            for kind, mask in chosen.items()
-        )
-    )
+    later, earlier = rows[verdicts.pairs].T
+    links = [
+        make_links(kind, later[mask], earlier[mask], verdicts.scores[mask])
+        for kind, mask in chosen.items()
+    ]
+    return join_links(*links)
 
 
 @dataclass(frozen=True)

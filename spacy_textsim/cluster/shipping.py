@@ -6,6 +6,7 @@ import os
 import pickle
 import threading
 from dataclasses import dataclass
+from typing import cast
 
 import cloudpickle
 from distributed import Client, Worker, WorkerPlugin, get_worker
@@ -29,7 +30,7 @@ class Shipped:
     def load(self) -> Language:
         worker = get_worker()
         with _LOADING:
-            return worker.plugins[self.name].load(worker)
+            return cast(_Carrier, worker.plugins[self.name]).load(worker)
 
 
 class _Carrier(WorkerPlugin):
