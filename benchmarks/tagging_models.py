@@ -48,7 +48,7 @@ def train_once(
     folder = FOLDER / "_".join([name, system, *([str(size)] if size else []), *changes])
     if folder.exists():
         return folder
-    draft, config = FOLDER / "draft", read_config(Path(CONFIGS[system]))
+    draft, config = FOLDER / f"{folder.name}.draft", read_config(Path(CONFIGS[system]))
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     corpus = write_corpus(corpora, name, "train", size)

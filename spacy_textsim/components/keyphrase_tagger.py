@@ -37,6 +37,7 @@ DEFAULT_MAX_PHRASES = 10
 
 # Phrases may start or end with punctuation only if this share of the training phrases do.
 _COMMON_SHARE = 0.02
+_UNTUNED = {"weights": UNTUNED_WEIGHTS, "threshold": UNTUNED_THRESHOLD, "count": None}
 
 
 class KeyphraseTagger(BatchPipe):
@@ -132,7 +133,7 @@ class KeyphraseTagger(BatchPipe):
         self._hints = PhraseHints.fit(tokens, gold)
         share = np.mean(tokens.is_punct[gold[:, 0]] | tokens.is_punct[gold[:, 1] - 1])
         self.cfg = {"hints": self.uses_hints, "edge_punctuation": bool(share > _COMMON_SHARE)}
-        self.cfg.update(weights=UNTUNED_WEIGHTS, threshold=UNTUNED_THRESHOLD, count=None)
+        self.cfg.update(_UNTUNED)
         sample = [example.predicted for example in examples if len(example)][:10]
         self.model.initialize(X=(sample, self._describe(TokenBatch(sample))))
 
@@ -151,6 +152,7 @@ class KeyphraseTagger(BatchPipe):
         tokens, gold = self._read_examples(examples)
         if not len(tokens):
             return losses
+        self.cfg.update(_UNTUNED)  # The tuning was for the earlier weights.
         set_dropout_rate(self.model, drop)
         docs = [example.predicted for example in examples]
         logits, backprop = self.model.begin_update((docs, self._describe(tokens, gold)))

@@ -1,6 +1,7 @@
 """Docs for the tagger's bulk call, and batches of them."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
@@ -33,8 +34,8 @@ class DocMaker:
         self._tokenizer: Tokenizer | None = None
 
     def __call__(self, texts: Sequence[Text], needs_pipeline: bool) -> list[Doc]:
-        if all(isinstance(text, Doc) for text in texts):
-            docs = list(texts)
+        docs = [text for text in texts if isinstance(text, Doc)]
+        if len(docs) == len(texts):
             return self.annotate([doc.copy() for doc in docs]) if needs_pipeline else docs
         strings = [get_string(text) for text in texts]
         if max(map(len, strings)) > self.nlp.max_length:
@@ -52,7 +53,7 @@ class DocMaker:
         """A copy whose vocabulary can be thrown away, so that new words do not pile up."""
         tokenizer = self._tokenizer
         if tokenizer is None or len(tokenizer.vocab.strings) > MAX_STRINGS:
-            rules = self.nlp.tokenizer.to_bytes(exclude=["vocab"])
+            rules = cast(Tokenizer, self.nlp.tokenizer).to_bytes(exclude=["vocab"])
             tokenizer = Tokenizer(create_vocab(self.nlp.lang, self.nlp.Defaults)).from_bytes(rules)
         self._tokenizer = tokenizer
         return tokenizer

@@ -15,9 +15,9 @@ def list_gold(example: Example, key: str) -> list[tuple[int, int]]:
     if not spans or not len(doc):
         return []
     if doc[-1].idx == example.reference[-1].idx:
-        found = (doc.char_span(s.start_char, s.end_char, alignment_mode="expand") for s in spans)
+        found = [doc.char_span(s.start_char, s.end_char, alignment_mode="expand") for s in spans]
     else:
-        found = iter(example.get_aligned_spans_y2x(spans, allow_overlap=True))
+        found = list(example.get_aligned_spans_y2x(spans, allow_overlap=True))
     return [(span.start, span.end) for span in found if span]
 
 

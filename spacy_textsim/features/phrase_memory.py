@@ -100,4 +100,5 @@ def _is_gold(
     found: np.ndarray, words: np.ndarray, texts: np.ndarray, gold: np.ndarray
 ) -> np.ndarray:
     spans = np.ascontiguousarray(found[:, :2]), gold
-    return np.isin(*(key_by_text(hash_spans(words, one), texts[one[:, 0]]) for one in spans))
+    keys = [key_by_text(hash_spans(words, one), texts[one[:, 0]]) for one in spans]
+    return np.isin(keys[0], keys[1])

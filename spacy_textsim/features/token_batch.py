@@ -2,13 +2,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from spacy.attrs import IS_PUNCT, IS_SPACE, IS_STOP, LOWER
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 from spacy.tokens import Doc
 
 STEM_LENGTH = 5
 
 
-def read_attributes(docs: Sequence[Doc], attributes: Sequence[int]) -> np.ndarray:
+def read_attributes(docs: Sequence[Doc], attributes: list[int | str]) -> np.ndarray:
     """Uint64 (tokens, attributes), for two attributes or more."""
     empty = np.zeros((0, len(attributes)), np.uint64)
     return np.concatenate([empty, *(doc.to_array(attributes) for doc in docs if len(doc))])

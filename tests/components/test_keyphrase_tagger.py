@@ -116,6 +116,16 @@ def test_the_cut_follows_dev_only_on_evidence():
     assert fit_cut([[(0.9, True)]], 1) == (UNTUNED_THRESHOLD, None)
 
 
+def test_an_update_forgets_the_tuning_of_the_earlier_weights():
+    nlp = train_tagger(3, 0)
+    tagger, examples = nlp.get_pipe("keyphrase_tagger"), make_examples(nlp, 3)
+    untuned = dict(tagger.cfg)
+    tagger.calibrate(examples)
+    assert tagger.cfg != untuned
+    tagger.update(examples)
+    assert tagger.cfg == untuned
+
+
 def test_gold_spans_survive_another_tokenisation(nlp):
     reference = Doc(nlp.vocab, words=["an", "e-mail", "rule"], spaces=[True, True, False])
     reference.spans["k"] = [Span(reference, 1, 2)]
