@@ -70,7 +70,8 @@ class KeyphraseRanker(BatchPipe):
             spans: dict[str, tuple[Span, float]] = {}
             for phrase in phrases:
                 span = doc.char_span(phrase.start, phrase.end, SPAN_LABEL, alignment_mode="expand")
-                spans.setdefault(span.text, (span, phrase.score))
+                if span is not None:
+                    spans.setdefault(span.text, (span, phrase.score))
             scored = spans.values()
             set_scored_spans(doc, self.key, [one[0] for one in scored], [one[1] for one in scored])
 

@@ -85,7 +85,8 @@ def _choose_phrases(
             for phrase in phrases
         ]
     )
-    chosen, unexplained = [], centre
+    chosen: list[str] = []
+    unexplained = centre
     while len(chosen) < PHRASES_A_TOPIC and scores.any():
         best = int((scores * np.maximum(vectors @ unexplained, MIN_GAIN)).argmax())
         chosen.append(phrases[best])

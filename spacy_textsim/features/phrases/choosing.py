@@ -53,7 +53,7 @@ def choose_phrases(
             )
             standing[place] = merits[row]
         for _ in range(min(limit, len(rows))):
-            best = standing.argmax()
+            best = int(standing.argmax())
             if standing[best] == -np.inf:
                 break
             chosen[count], scores[count], count = rows[best], standing[best], count + 1
