@@ -1,4 +1,5 @@
 import logging
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -56,7 +57,8 @@ def classes(
         texts, cells = rows.texts(columns), rows.values(label_column)
         if label_separator:
             cells = [
-                cell.split(label_separator) if isinstance(cell, str) else cell for cell in cells
+                cell.split(label_separator) if isinstance(cell, str) and cell.strip() else cell
+                for cell in cells
             ]
         try:
             return read_classes(texts, cells, known)
@@ -74,4 +76,11 @@ def classes(
         logger.info(
             f"Accuracy on {len(validation.scores):,} held-out texts: {validation.accuracy:.1%}."
         )
+        is_missed = validation.targets.any(axis=0) & ~validation.targets[validation.hits].any(
+            axis=0
+        )
+        if missed := list(compress(data.labels, is_missed)):
+            logger.warning(
+                f"{len(missed):,} class(es) never won: {', '.join(missed[:10])}. Give them more texts."
+            )
     logger.info(f"Saved the pipeline to {output}. Open {output / PAGE_NAME} to see how it does.")

@@ -13,16 +13,23 @@ def softmax(logits: np.ndarray) -> np.ndarray:
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-def fit_temperature(logits: np.ndarray, targets: np.ndarray) -> float:
-    """The factor for the logits whose softmax has the least cross-entropy."""
-    from scipy.optimize import minimize_scalar
+def fit_temperature(
+    logits: np.ndarray, targets: np.ndarray, rarities: np.ndarray
+) -> tuple[float, float]:
+    """The a and b for which softmax(a logits + b rarities) has the least cross-entropy."""
+    from scipy.optimize import minimize
     from scipy.special import log_softmax
 
-    def measure_loss(exponent: float) -> float:
-        loss = -log_softmax(np.exp(exponent) * logits, axis=1)[targets].sum(dtype=np.float64)
-        return float(loss + _PRIOR_STRENGTH * exponent**2)
+    def measure_loss(line: np.ndarray) -> tuple[float, np.ndarray]:
+        logs = log_softmax(line[0] * logits + line[1] * rarities, axis=1)
+        errors, shift = np.exp(logs) - targets, line - [1, 0]
+        gradient = np.array([np.vdot(errors, logits), errors.sum(axis=0) @ rarities])
+        loss = _PRIOR_STRENGTH * shift @ shift / 2 - logs[targets].sum()
+        return loss, gradient + _PRIOR_STRENGTH * shift
 
-    return float(np.exp(minimize_scalar(measure_loss, bounds=(-4, 3), options={"xatol": 0.01}).x))
+    bounds = [(0.01, None), (None, None)]
+    slope, lift = minimize(measure_loss, [1.0, 0.0], jac=True, bounds=bounds, tol=1e-5).x
+    return float(slope), float(lift)
 
 
 def fit_platt_scaling(logits: np.ndarray, targets: np.ndarray) -> tuple[float, float]:

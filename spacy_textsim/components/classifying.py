@@ -12,6 +12,7 @@ from ..tables.table import cut_batches
 from ..threads import map_in_threads
 from .sif_classifier import SifClassifier
 
+TEXTCATS = "textcat", "textcat_multilabel"
 DECIDING_WORDS = 3
 # Each word tried costs another reading of the text, so a long text tries only its heaviest.
 MAX_WORDS_TRIED = 40
@@ -27,34 +28,37 @@ def classify_texts(
     min_precision: float | None = None,
 ) -> dict[str, list[Any]]:
     """`confidence` is the likeliest label's probability, also where the classifier abstains."""
-    classifier = next((pipe for _, pipe in nlp.pipeline if isinstance(pipe, SifClassifier)), None)
+    name = _find_classifier(nlp)
+    classifier: Any = nlp.get_pipe(name)
     predicted: list[Any]
-    if classifier is not None:
+    labels = classifier.labels
+    if isinstance(classifier, SifClassifier):
         probabilities, predicted = classifier.predict(
             texts, abstention=abstention, min_precision=min_precision
         )
-        labels, is_multilabel = classifier.labels, classifier.verdicts.is_multilabel
+        is_multilabel = classifier.verdicts.is_multilabel
+    elif explain or abstention is not None or min_precision is not None:
+        raise TextsimError("--explain, --abstention and --min-precision need a sif_classifier.")
     else:
-        if explain or abstention is not None or min_precision is not None:
-            _find_textcat(nlp)
-            raise TextsimError("--explain, --abstention and --min-precision need a sif_classifier.")
-        labels, is_multilabel = nlp.get_pipe(_find_textcat(nlp)).labels, False  # type: ignore[attr-defined]
+        is_multilabel = nlp.get_pipe_meta(name).factory == "textcat_multilabel"
         rows = [[doc.cats[label] for label in labels] for doc in nlp.pipe(texts)]
         probabilities = np.array(rows).reshape(len(texts), len(labels))
-        likeliest = zip(texts, probabilities.argmax(axis=1), strict=True)
-        predicted = [labels[best] if text.strip() else None for text, best in likeliest]
+        predicted = [
+            labels[row.argmax()] if text.strip() and row.max() >= 0.5 * is_multilabel else None
+            for text, row in zip(texts, probabilities, strict=True)
+        ]
     names, rounded = np.array(labels, object), probabilities.astype(float).round(4)
     columns = {"predicted_label": predicted, "confidence": rounded.max(axis=1).tolist()}
     if is_multilabel:
         columns["predicted_labels"] = [
-            [] if best is None else names[row >= 0.5].tolist()
+            [] if best is None else names[row >= min(0.5, row.max())].tolist()
             for row, best in zip(probabilities, predicted, strict=True)
         ]
     if top > 1:
         order = np.argsort(-probabilities, axis=1, kind="stable")[:, :top]
         columns["top_labels"] = names[order].tolist()
         columns["top_confidences"] = np.take_along_axis(rounded, order, axis=1).tolist()
-    if explain and classifier is not None:
+    if explain:
         columns["deciding_words"] = find_deciding_words(classifier, texts)
     return columns
 
@@ -101,9 +105,10 @@ def _leave_words_out(classifier: SifClassifier, text: str) -> dict[str, str]:
     return variants
 
 
-def _find_textcat(nlp: Language) -> str:
-    for name in nlp.pipe_names:
-        if nlp.get_pipe_meta(name).factory == "textcat":
+def _find_classifier(nlp: Language) -> str:
+    """The last one, which is the one trained last."""
+    for name in reversed(nlp.pipe_names):
+        if nlp.get_pipe_meta(name).factory in ("sif_classifier", *TEXTCATS):
             return name
     raise TextsimError(
         "The pipeline has no classifier. Make one with `textsim train classes FILE -o DIR`, and "

@@ -51,8 +51,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
             self.filter_ = nlp.add_pipe(
                 "variance_word_filter", config=dict(self.filter_config or {})
             )
-            is_indicator = isinstance(y, np.ndarray) and y.ndim == 2 and y.shape[1] > 1
-            self.filter_.fit(texts, map(np.flatnonzero, y) if is_indicator else y)
+            self.filter_.fit(texts, y)
         return self
 
     def transform(self, X: Iterable[Text]) -> np.ndarray:

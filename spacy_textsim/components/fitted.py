@@ -63,21 +63,26 @@ class FittedOnClasses(BatchPipe):
         corpus: ExampleReader | None = None,
         dev: ExampleReader | None = None,
     ) -> None:
-        texts, labels = self._read_examples(corpus(nlp) if corpus and nlp else get_examples())
+        texts, labels = self._read_examples(corpus(nlp) if corpus and nlp else get_examples(), nlp)
         if is_dummy_corpus(texts):
             self.table  # noqa: B018  With nothing to learn from, it must be fitted already.
         else:
-            self.fit(texts, labels, self._read_examples(dev(nlp)) if dev and nlp else None)
+            self.fit(texts, labels, self._read_examples(dev(nlp), nlp) if dev and nlp else None)
 
-    def _read_examples(self, examples: Iterable[Example]) -> tuple[list[str], list[Any]]:
+    def _read_examples(
+        self, examples: Iterable[Example], nlp: Language | None
+    ) -> tuple[list[str], list[Any]]:
+        """The cats with this component's prefix, else those with no other component's."""
+        prefix, pipes = self.cats_prefix, nlp.components if nlp else []
+        others = tuple({getattr(pipe, "cats_prefix", "") for _, pipe in pipes} - {"", prefix})
         texts, labels = [], []
         for example in examples:
-            cats, prefix = example.reference.cats, self.cats_prefix
-            own = [name for name in cats if name.startswith(prefix)] or list(cats)
+            cats = example.reference.cats
+            names = [name for name in cats if not name.startswith(others)]
+            own = [name for name in names if name.startswith(prefix)] or names
+            true = [name.removeprefix(prefix) for name in own if cats[name] >= 0.5]
             texts.append(example.reference.text)
-            labels.append(
-                [name.removeprefix(prefix) for name in own if cats[name] >= 0.5] if own else None
-            )
+            labels.append(true if own else None)
         return texts, labels
 
     def _get_linked_table(self) -> Table:

@@ -27,6 +27,7 @@ MIN_GAIN = 1.0
 class HeadFitter:
     head: type[Head]
     table: Table
+    class_sizes: np.ndarray
     is_multilabel: bool
     expand: Expand | None
 
@@ -85,8 +86,11 @@ class HeadFitter:
         scores = np.vstack(map_in_threads(score, range(len(splits))))
         return Validation(scores, np.vstack([split.held_out.targets for split in splits]))
 
+    def calibrate(self, validation: Validation) -> Verdicts:
+        return Verdicts.calibrate(*validation, self.class_sizes, self.is_multilabel)
+
     def _measure(self, validation: Validation) -> np.ndarray:
-        return Verdicts.calibrate(*validation, self.is_multilabel).measure_likelihoods(*validation)
+        return self.calibrate(validation).measure_likelihoods(*validation)
 
     def _expand(self, texts: Sequence[str], settings: Settings) -> np.ndarray | None:
         if self.expand is None or not settings["expansion_share"]:

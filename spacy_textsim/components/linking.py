@@ -1,8 +1,10 @@
 """How a component finds the earlier one that it names: as spaCy's listeners find their tok2vec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
+from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Model
 
 from ..errors import TextsimError
@@ -58,3 +60,7 @@ def check_fingerprint(saved: str, vectorizer: Any, user: str, command: str) -> N
             f"'{user}' was trained on another table than the one in '{vectorizer.name}'. "
             f"Restore that table, or run `textsim train {command} FILE --model PIPELINE -o DIR`."
         )
+
+
+def run_earlier_components(nlp: Language, name: str, texts: Iterable[str | Doc]) -> list[Doc]:
+    return list(nlp.pipe(texts, disable=nlp.component_names[nlp.component_names.index(name) :]))

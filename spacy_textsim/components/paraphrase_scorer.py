@@ -28,7 +28,7 @@ from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 from .base import BatchPipe
 from .calibration import fit_platt_scaling, sigmoid
-from .linking import check_fingerprint, require_link
+from .linking import check_fingerprint, require_link, run_earlier_components
 from .pair_scores import score_examples
 from .sif_vectorizer import SifVectorizer
 from .texts import is_dummy_corpus
@@ -99,7 +99,7 @@ class ParaphraseScorer(BatchPipe):
         docs: Sequence[Doc] = ()
         if self.needs_docs and nlp is not None:
             joined = [join_pair(*sorted(pair)) for pair in zip(texts1, texts2, strict=True)]
-            docs = self._run_earlier_components(nlp, map(nlp.make_doc, joined))
+            docs = run_earlier_components(nlp, self.name, map(nlp.make_doc, joined))
         return self._predict_probabilities(texts1, texts2, docs)[:, 0]
 
     def predict(self, docs: Sequence[Doc]) -> dict[int, np.ndarray]:
@@ -138,7 +138,7 @@ class ParaphraseScorer(BatchPipe):
         step = -(-len(examples) // MAX_SAMPLE_PAIRS)
         docs = [example.predicted for example in examples[::step]]
         if self.needs_docs and nlp is not None:
-            docs = self._run_earlier_components(nlp, (doc.copy() for doc in docs))
+            docs = run_earlier_components(nlp, self.name, (doc.copy() for doc in docs))
         self.cfg = {
             "table": self._get_linked_table().fingerprint,
             "label_count": 1 if np.isnan(targets[:, 1]).all() else 2,
@@ -197,7 +197,7 @@ class ParaphraseScorer(BatchPipe):
         """Fit Platt scaling on pairs that the weights were not trained on."""
         docs = [example.predicted for example in examples]
         if self.needs_docs:
-            docs = self._run_earlier_components(nlp, (doc.copy() for doc in docs))
+            docs = run_earlier_components(nlp, self.name, (doc.copy() for doc in docs))
         _, texts1, texts2 = _find_pairs(docs)
         logits, targets = self._predict_logits(texts1, texts2, docs), self._get_targets(examples)
         lines = [
@@ -241,10 +241,6 @@ class ParaphraseScorer(BatchPipe):
         cats = [example.reference.cats for example in examples]
         rows = [[given.get(label, np.nan) for label in name_labels(self.key)] for given in cats]
         return np.array(rows, np.float32).reshape(-1, 2)
-
-    def _run_earlier_components(self, nlp: Language, docs: Iterable[Doc]) -> list[Doc]:
-        later = nlp.component_names[nlp.component_names.index(self.name) :]
-        return list(nlp.pipe(docs, disable=later))
 
     def _read_training_docs(self, docs: Sequence[Doc]) -> Pairs:
         positions, texts1, texts2 = _find_pairs(docs)

@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cache
@@ -21,13 +22,15 @@ from ..threads import map_in_threads
 from .class_scores import score_classes
 from .extensions import DEFAULT_CLASS_KEY, get_user_data_key, register_label_extension
 from .fitted import FittedOnClasses
-from .linking import require_link
+from .linking import require_link, run_earlier_components
 from .texts import Text, get_strings, list_texts
 from .variance_word_filter import VarianceWordFilter
 from .verdicts import Verdicts
 
 if TYPE_CHECKING:
     from ..features.validation import Validation
+
+logger = logging.getLogger(__name__)
 
 HEADS: dict[str, type[Head]] = {"linear": LinearHead, "rbf": RbfHead}
 
@@ -119,7 +122,7 @@ class SifClassifier(FittedOnClasses):
         floor = verdicts.find_floor(
             self.abstention if abstention is None else _check_abstention(abstention)
         )
-        least = 0.5 if verdicts.is_multilabel else 0.0
+        least = 0.5 if self.cfg["may_have_no_label"] else 0.0
         if min_precision is not None:
             least = max(least, verdicts.find_confidence(min_precision))
         probabilities = np.empty((len(strings), len(self.labels)), np.float32)
@@ -130,11 +133,10 @@ class SifClassifier(FittedOnClasses):
                 strings[batch], None if additions is None else additions[batch]
             )
             probabilities[batch] = verdicts.to_probabilities(scores)
-            top = np.arange(len(scores)), scores.argmax(axis=1)
-            is_sure = (scores[top] >= floor) & (probabilities[batch][top] >= least)
+            is_sure = (scores.max(axis=1) >= floor) & (probabilities[batch].max(axis=1) >= least)
             # A text with nothing known in it scores as an empty one does.
             is_sure &= (scores != self._blank_scores).any(axis=1)
-            best[batch] = np.where(is_sure, top[1], -1)
+            best[batch] = np.where(is_sure, probabilities[batch].argmax(axis=1), -1)
 
         map_in_threads(predict_batch, cut_batches(_BATCH_SHRINKAGE * measure_lengths(strings)))
         return Predictions(probabilities, np.array([*self.labels, None], object)[best].tolist())
@@ -177,7 +179,9 @@ class SifClassifier(FittedOnClasses):
             expand = self._prepare_expansions([*data.texts, *(dev.texts if dev else ())], sources)
         else:
             choices.update(expansion_share=[0], expansion_size=[0])
-        fitter = HeadFitter(HEADS[self.head_name], table, is_multilabel, expand)
+        fitter = HeadFitter(
+            HEADS[self.head_name], table, data.targets.sum(axis=0), is_multilabel, expand
+        )
         word_filter = self._get_filter()
         word_scores = word_filter.scores if word_filter else None
         unseeing = (
@@ -193,15 +197,18 @@ class SifClassifier(FittedOnClasses):
             validation = Validation(fitter.score(head, dev, word_scores, settings), dev.targets)
         self.verdicts = Verdicts(is_multilabel)
         if validation is not None:
-            self.verdicts = Verdicts.fit(*validation, is_multilabel)
+            self.verdicts = fitter.calibrate(validation).add_thresholds(*validation)
             validation = Validation(
                 self.verdicts.to_probabilities(validation.scores), validation.targets
             )
+        else:
+            logger.warning("No class has two different texts, so none is tested or calibrated.")
         self.validation = validation
         self.cfg = {
             "table": table.fingerprint,
             "word_filter": word_scores and word_scores.fingerprint,
             "labels": data.labels,
+            "may_have_no_label": not data.targets.any(axis=1).all(),
             "head": self.head_name,
             **settings,
         }
@@ -254,8 +261,8 @@ class SifClassifier(FittedOnClasses):
         found = [expander.get_expansions(text) if isinstance(text, Doc) else None for text in texts]
         missing = [position for position, listed in enumerate(found) if listed is None]
         if missing and self.nlp is not None:
-            later = self.nlp.component_names[self.nlp.component_names.index(self.name) :]
-            docs = self.nlp.pipe(get_strings([texts[at] for at in missing]), disable=later)
+            strings = get_strings([texts[at] for at in missing])
+            docs = run_earlier_components(self.nlp, self.name, strings)
             for position, doc in zip(missing, docs, strict=True):
                 found[position] = expander.get_expansions(doc)
         return found

@@ -28,7 +28,7 @@ class LabelledTexts:
 
     @property
     def is_multilabel(self) -> bool:
-        return bool((self.targets.sum(axis=1) > 1).any())
+        return bool((self.targets.sum(axis=1) != 1).any())
 
     def take(self, positions: np.ndarray) -> "LabelledTexts":
         texts = [self.texts[position] for position in positions.tolist()]
@@ -41,14 +41,13 @@ def read_classes(
     """A cell holds a label or a list of them. Held-out texts are read with the `known` labels."""
     if len(texts) != len(cells):
         raise TextsimError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
+    if all(isinstance(cell, np.ndarray) and cell.dtype.kind in "biuf" for cell in cells):
+        cells = _read_indicators(cells)
     given = [_list_labels(cell, row) for row, cell in enumerate(cells)]
-    has_lists = any(len(names) > 1 for names in given)
     rows = range(len(texts))
     empty = {row for row in rows if not texts[row].strip()}
-    # Among lists of labels, an empty list says "none of them".
-    missing = {
-        row for row in rows if not given[row] and not (has_lists and _is_list(cells[row]))
-    } - empty
+    # An empty list says "none of them".
+    missing = {row for row in rows if not given[row] and not _is_list(cells[row])} - empty
     _report(empty, "have no text")
     _report(missing, "have no label")
     kept = [row for row in rows if row not in empty and row not in missing]
@@ -63,7 +62,15 @@ def read_classes(
     for position, row in enumerate(kept):
         for name in given[row]:
             targets[position, columns[spellings[name]]] = True
+    if known is None and (several := int((targets.sum(axis=1) != 1).sum())):
+        logger.info(f"{several:,} row(s) have several labels or none, so classes are independent.")
     return LabelledTexts([texts[row] for row in kept], targets, labels, np.array(kept))
+
+
+def _read_indicators(rows: Sequence[np.ndarray]) -> Sequence[Any]:
+    """A matrix of 0 and 1, as scikit-learn has it, labels each text with its columns' numbers."""
+    is_matrix = len({row.shape for row in rows}) == 1 and rows[0].size > 1
+    return list(map(np.flatnonzero, rows)) if is_matrix and np.isin(rows, [0, 1]).all() else rows
 
 
 def _is_list(cell: Any) -> bool:
@@ -75,7 +82,8 @@ def _list_labels(cell: Any, row: int) -> list[str]:
     for value in cell if _is_list(cell) else [cell]:
         if isinstance(value, dict | bytes) or _is_list(value):
             raise TextsimError(f"row {row + 1}: {value!r:.40} is not a label or a list of labels.")
-        if value is not None and value == value:  # NaN is how data frames say "missing".
+        # NaN and NA, which equal nothing, are how data frames say "missing".
+        if value is not None and isinstance(is_same := value == value, bool | np.bool_) and is_same:
             is_whole = isinstance(value, float) and value.is_integer()
             names.append(" ".join(str(int(value) if is_whole else value).split()))
     return list(filter(None, names))

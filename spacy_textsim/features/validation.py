@@ -39,7 +39,18 @@ def make_splits(
     """The user's split, else as many folds as are needed. Too few texts give none."""
     if dev is not None:
         return [Split(data, dev)]
-    groups, classes = group_near_duplicates(data.texts, lang), data.targets.argmax(axis=1)
+    splits = _deal(data, group_near_duplicates(data.texts, lang), seed, folds)
+    # Where each class is one template, only exact copies can be kept together.
+    return splits or _deal(data, _number_copies(data.texts), seed, folds)
+
+
+def _number_copies(texts: list[str]) -> np.ndarray:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(text, len(numbers)) for text in texts])
+
+
+def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> list[Split]:
+    classes = data.targets.argmax(axis=1)
     assigned = assign_folds(groups, folds, labels=classes, seed=seed)
     splits: list[Split] = []
     for fold in range(folds):

@@ -1,9 +1,11 @@
 """A front to `spacy train`, for all the `textsim train` commands."""
 
+import logging
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -12,10 +14,12 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, train
 from thinc.api import Config
 
-from ..components.pipelines import ensure_vectorizer
+from ..components.pipelines import ensure_vectorizer, find_vectorizer, remove_component
 from .configs import naming_config_errors
 
 DocMaker = Callable[[Language], Iterable[Doc]]
+
+logger = logging.getLogger(__name__)
 
 
 def run_training(
@@ -41,6 +45,12 @@ def run_training(
     return nlp
 
 
+def add_from_config(nlp: Language, name: str, section: dict[str, Any]) -> Any:
+    settings = dict(section)
+    with naming_config_errors("The config"):
+        return nlp.add_pipe(settings.pop("factory"), name, config=settings)
+
+
 def list_own_components(config: Config, base: Language) -> list[str]:
     """Make room in `base` for the components that the config trains, and name them.
 
@@ -51,8 +61,17 @@ def list_own_components(config: Config, base: Language) -> list[str]:
         for name in config["nlp"]["pipeline"]
         if name != "sif_vectorizer" and "factory" in config["components"][name]
     ]
-    for name in set(own).intersection(base.component_names):
-        base.remove_pipe(name)
+    settings = config.interpolate()["components"]
+    blank = type(base)()
+    written = {
+        getattr(add_from_config(blank, name, settings[name]), "writes", name) for name in own
+    }
+    for name, component in reversed(base.components):
+        if name in own or getattr(component, "writes", None) in written:
+            logger.info(f"Training a component in place of '{name}'.")
+            remove_component(base, name, will_return=name in own)
+    if find_vectorizer(base) is None and len(settings.get("sif_vectorizer", {})) > 1:
+        add_from_config(base, "sif_vectorizer", settings["sif_vectorizer"])
     vectorizer = ensure_vectorizer(base).name
     for name in own:
         if config["components"][name].get("vectorizer") == "sif_vectorizer":

@@ -1,3 +1,4 @@
+import logging
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,24 +9,29 @@ from spacy.training.initialize import init_vocab
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
+from ..components.classifying import TEXTCATS
 from ..components.fitted import FittedOnClasses
 from ..components.sif_classifier import SifClassifier
 from ..components.sif_vectorizer import SifVectorizer
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts
-from ..features.validation import Validation, make_splits
+from ..features.validation import Validation, make_splits, sample
 from .configs import find_component, naming_config_errors
-from .running import list_own_components, run_training
+from .running import add_from_config, list_own_components, run_training
 
-_TEXTCATS = "textcat", "textcat_multilabel"
+logger = logging.getLogger(__name__)
 
 
 def train_classes(
     config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None = None
 ) -> tuple[Language, Validation | None]:
     """The pipeline, and its scores for texts that it had not seen."""
-    name = find_component(config, *_TEXTCATS, "sif_classifier")
-    if config["components"][name]["factory"] in _TEXTCATS:
+    name = find_component(config, *TEXTCATS, "sif_classifier")
+    factory = config["components"][name]["factory"]
+    if factory == "textcat" and data.is_multilabel:
+        row = data.rows[(data.targets.sum(axis=1) != 1).argmax()] + 1
+        raise TextsimError(f"row {row} has several labels or none, and a textcat takes just one.")
+    if factory in TEXTCATS:
         return _train_textcat(config, data, dev, base)
     # These components learn from strings at once, so no Docs and no training loop are needed.
     with naming_config_errors("The config"):
@@ -37,6 +43,12 @@ def train_classes(
             component.fit_classes(data, dev)
     classifier = nlp.get_pipe(name)
     assert isinstance(classifier, SifClassifier)
+    splitter = classifier.table.splitter
+    if np.mean(splitter.split(sample(data, 1000).texts).ids == splitter.unknown_id) > 0.5:
+        logger.warning(
+            f"The '{nlp.lang}' table lacks most of these words, so only their spelling counts. For "
+            "another language, make a table with `textsim distill` and name it with --model."
+        )
     return nlp, classifier.validation
 
 
@@ -54,8 +66,7 @@ def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str
         return nlp, nlp.pipe_names
     own = list_own_components(config, base)
     for name in own:
-        settings = dict(config.interpolate()["components"][name])
-        base.add_pipe(settings.pop("factory"), name, config=settings)
+        add_from_config(base, name, config.interpolate()["components"][name])
     return base, own
 
 

@@ -8,7 +8,9 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_textsim import TextsimError
+from spacy_textsim.components.pipelines import replace_table
 from spacy_textsim.features.class_labels import read_classes
+from spacy_textsim.tables.loading import load_embedded_table
 from spacy_textsim.training.train_classes import make_docs
 from tests.conftest import TICKETS
 
@@ -52,3 +54,21 @@ def test_the_stock_commands_train_and_score_it(name, tickets, ticket_labels, tmp
         overrides |= {"paths.vectors": None, "components.sif_vectorizer.table": "embedded"}
     train(CONFIGS / f"{name}.cfg", tmp_path, overrides=overrides)
     assert evaluate(str(tmp_path / "model-best"), corpus)["cats_accuracy"] > 0.98
+
+
+def test_a_new_filter_drops_what_was_fitted_with_the_old_one(textsim, caplog):
+    nlp, rows = spacy.blank("en"), (["send a bill", "find a box"], ["money", "post"])
+    nlp.add_pipe("sif_vectorizer", config={"word_filter": "variance_word_filter"})
+    nlp.add_pipe("variance_word_filter").fit(*rows)
+    nlp.add_pipe("sif_classifier", "intent").fit(*rows)
+    config = {"key": "other", "word_filter": "variance_word_filter"}
+    nlp.add_pipe("sif_classifier", "other", config=config).fit(*rows)
+    nlp.to_disk("base")
+    textsim("train", "classes", TICKETS, "--model", "base", "-o", "model")
+    trained = spacy.load("model")
+    assert trained.pipe_names == ["sif_vectorizer", "variance_word_filter", "sif_classifier"]
+    assert trained("Refund me")._.predicted_label == "refund"
+    assert "Dropped 'other'" in caplog.text
+    replace_table(trained, load_embedded_table("en").quantize())
+    trained.to_disk("retabled")
+    assert spacy.load("retabled")("Refund me")._.sif_vector.any()

@@ -68,16 +68,33 @@ def test_the_words_that_decided_and_the_runners_up(fitted):
     assert columns["top_confidences"][0][0] == columns["confidence"][0]
 
 
+def calibrate(scores, targets):
+    verdicts = Verdicts.calibrate(scores, targets, targets.sum(axis=0), is_multilabel=False)
+    return verdicts.add_thresholds(scores, targets)
+
+
+def test_a_small_class_that_the_svm_undersells_is_lifted():
+    rng, is_rare = np.random.default_rng(0), np.arange(1000) < 20
+    margins = np.where(is_rare, -0.3, -1) + rng.normal(0, 0.1, 1000)
+    scores, targets = np.stack([margins, -margins], axis=1), np.stack([is_rare, ~is_rare], axis=1)
+    assert np.array_equal(calibrate(scores, targets).to_probabilities(scores)[:, 0] > 0.5, is_rare)
+
+
+def test_one_row_with_two_labels_does_not_make_it_abstain_more(fitted, tickets, ticket_labels):
+    _, classifier = build(tickets, [["delivery", "app"], *ticket_labels[1:]])
+    assert classifier.classify(["Owls hunt voles"], abstention=0) != [None]
+
+
 def test_calibration_finds_the_true_temperature_and_a_precise_threshold():
     rng = np.random.default_rng(0)
     scores = rng.normal(size=(5000, 4))
     targets = np.eye(4, dtype=bool)[(2 * scores + rng.gumbel(size=scores.shape)).argmax(axis=1)]
-    verdicts = Verdicts.fit(scores, targets, is_multilabel=False)
+    verdicts = calibrate(scores, targets)
     assert verdicts.slope == pytest.approx(2, abs=0.1)
     is_answered = verdicts.to_probabilities(scores).max(axis=1) >= verdicts.find_confidence(0.9)
     assert 0.9 <= targets[np.arange(5000), scores.argmax(axis=1)][is_answered].mean() < 0.91
     with pytest.raises(TextsimError, match="The best was"):
-        Verdicts.fit(-scores, targets, is_multilabel=False).find_confidence(0.9)
+        calibrate(-scores, targets).find_confidence(0.9)
 
 
 def test_an_unfitted_classifier_names_the_command():

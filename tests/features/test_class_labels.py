@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from spacy_textsim import TextsimError
@@ -46,3 +47,8 @@ def test_unusable_labels_are_refused(labels, cause):
 def test_an_id_column_is_refused_at_once():
     with pytest.raises(TextsimError, match="20,000 classes"):
         read_classes(["a"] * 20_000, range(20_000))
+
+
+def test_a_matrix_of_indicators_names_classes_by_column():
+    data = read_classes(list("abc"), list(np.eye(3, dtype=int)[[2, 0, 1]]))
+    assert (data.labels, data.targets.argmax(axis=1).tolist()) == (["0", "1", "2"], [2, 0, 1])
