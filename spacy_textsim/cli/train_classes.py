@@ -81,6 +81,6 @@ def classes(
         )
         if missed := list(compress(data.labels, is_missed)):
             logger.warning(
-                f"{len(missed):,} class(es) never won: {', '.join(missed[:10])}. Give them more texts."
+                f"{len(missed):,} class(es) never won and need more texts: {missed[:10]}"
             )
     logger.info(f"Saved the pipeline to {output}. Open {output / PAGE_NAME} to see how it does.")

@@ -1,6 +1,5 @@
 """Fitting the classifier's head, with its settings chosen on held-out texts."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,6 +8,7 @@ import numpy as np
 
 from ..features.class_labels import LabelledTexts
 from ..features.class_variance import WordScores
+from ..features.invented_examples import invent_examples
 from ..features.validation import Split, Validation, is_better, sample
 from ..models.heads.base import Head, Settings, adapt, make_batch
 from ..progress import track
@@ -34,13 +34,11 @@ class HeadFitter:
     def fit(self, data: LabelledTexts, word_scores: WordScores | None, settings: Settings) -> Head:
         texts, targets, word_scores = data.texts, data.targets, adapt(word_scores, settings)
         additions = self._expand(texts, settings)
-        if self.head.learns_from_label_names:
-            names = [re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", label) for label in data.labels]
-            named = [column for column, name in enumerate(names) if re.search(r"[^\W\d]{2}", name)]
-            texts = texts + [names[column] for column in named]
-            targets = np.vstack([targets, np.eye(len(names), dtype=bool)[named]])
+        if self.head.takes_invented_texts:
+            invented, their_targets = invent_examples(self.table, data)
+            texts, targets = texts + invented, np.vstack([targets, their_targets])
             if additions is not None:
-                additions = np.pad(additions, [(0, len(named)), (0, 0)])
+                additions = np.pad(additions, [(0, len(invented)), (0, 0)])
         return self.head.fit(
             make_batch(self.table, texts, word_scores, additions), targets, settings
         )

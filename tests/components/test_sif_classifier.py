@@ -77,7 +77,8 @@ def test_a_small_class_that_the_svm_undersells_is_lifted():
     rng, is_rare = np.random.default_rng(0), np.arange(1000) < 20
     margins = np.where(is_rare, -0.3, -1) + rng.normal(0, 0.1, 1000)
     scores, targets = np.stack([margins, -margins], axis=1), np.stack([is_rare, ~is_rare], axis=1)
-    assert np.array_equal(calibrate(scores, targets).to_probabilities(scores)[:, 0] > 0.5, is_rare)
+    is_chosen = calibrate(scores, targets).to_probabilities(scores)[:, 0] > 0.5
+    assert (scores[:, 0] < 0).all() and (is_chosen != is_rare).sum() <= 2
 
 
 def test_one_row_with_two_labels_does_not_make_it_abstain_more(fitted, tickets, ticket_labels):

@@ -40,7 +40,7 @@ class Head:
     choices: Mapping[str, Sequence[float]]
     # Settings are chosen with at most this many training texts.
     tuning_size: int
-    learns_from_label_names = False
+    takes_invented_texts = False
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
         self.arrays = arrays

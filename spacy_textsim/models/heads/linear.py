@@ -39,7 +39,7 @@ class LinearHead(Head):
         "soft_weights": (0, 1),
     }
     tuning_size = 40_000
-    learns_from_label_names = True
+    takes_invented_texts = True
 
     def __init__(self, arrays: dict[str, np.ndarray]) -> None:
         super().__init__(arrays)
