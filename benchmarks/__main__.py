@@ -9,7 +9,9 @@ import typer
 from .corpora import Corpora
 from .measuring import format_row
 
-NAMES = ("similarity", "encoding", "overheads", "pairs", "merges", "deduping", "searching")
+NAMES = tuple(
+    ["similarity", "languages", "encoding", "overheads", "pairs", "merges", "deduping", "searching", "classes", "classifying", "tagging", "tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "questions", "mends", "expanding", "sharding", "scaling", "interfaces", "chart"]
+)
 
 
 def main(
@@ -19,9 +21,11 @@ def main(
     if unknown := set(names or ()) - set(NAMES):
         raise typer.BadParameter(f"{min(unknown)} is none of {', '.join(NAMES)}.")
     for name in names or NAMES:
-        print(f"\n| {name} | Us | Peer | Peer's figure | Ratio |\n{'| --- ' * 5}|", flush=True)
-        for row in importlib.import_module(f".{name}", __package__).run(Corpora(data)):
-            print(format_row(row), flush=True)
+        module = importlib.import_module(f".{name}", __package__)
+        header = getattr(module, "HEADER", (name, "Us", "Peer", "Peer's figure", "Ratio"))
+        print(f"\n| {' | '.join(header)} |\n{'| --- ' * len(header)}|", flush=True)
+        for row in module.run(Corpora(data)):
+            print(row if isinstance(row, str) else format_row(row), flush=True)
 
 
 if __name__ == "__main__":

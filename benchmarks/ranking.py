@@ -18,14 +18,14 @@ def run(corpora):
     texts, gold = rows.texts(), rows.values("keyphrases")
     plain = score_stemmed_f1(list_keyphrases(spacy.blank("en"), texts), gold)
     for peer, load in (("YAKE", load_yake), ("KeyBERT", load_keybert)):
-        theirs = score_stemmed_f1(_extract_once(peer, load, texts), gold)
+        theirs = score_stemmed_f1(extract_once(peer, load, texts), gold)
         yield Row("Inspec F1 at 10, without tags", plain, peer, theirs)
     tagged = score_stemmed_f1(list_keyphrases(spacy.load("en_core_web_sm"), texts), gold)
-    theirs = score_stemmed_f1(_extract_once("PyTextRank", load_pytextrank, texts), gold)
+    theirs = score_stemmed_f1(extract_once("PyTextRank", load_pytextrank, texts), gold)
     yield Row("Inspec F1 at 10, with tags", tagged, "PyTextRank", theirs)
 
 
-def _extract_once(peer, load, texts):
+def extract_once(peer, load, texts):
     path = Path("cache", f"{peer}_inspec.json")
     if not path.exists():
         path.parent.mkdir(exist_ok=True)

@@ -9,6 +9,7 @@ from spacy.util import minibatch
 
 from ..progress import track
 from .keyphrase_ranker import KeyphraseRanker
+from .keyphrases import KEY
 from .pipelines import find_vectorizer
 from .texts import Text, get_strings
 
@@ -18,13 +19,12 @@ _UNNEEDED = {"ner", "lemmatizer", "textcat", "textcat_multilabel", "sif_vectoriz
 
 
 def list_keyphrases(nlp: Language, texts: Iterable[Text]) -> list[list[str]]:
-    """Each text's phrases, best first: by the pipeline's tagger, else its ranker, else a new one.
+    """Each text's phrases, best first: by the pipeline's tagger or ranker, else a new ranker.
 
     A ranker is given tags if the pipeline sets them. The pipeline is left unchanged.
     """
     strings = get_strings(texts)
-    extractor = _find_pipe(nlp, "keyphrase_tagger") or _find_pipe(nlp, "keyphrase_ranker")
-    extractor = extractor or make_ranker(nlp)
+    extractor = _find_extractor(nlp) or make_ranker(nlp)
     sets_tags = any(_TAGS.intersection(nlp.get_pipe_meta(name).assigns) for name in nlp.pipe_names)
     batches: Iterable[list[Any]] = [strings]
     if sets_tags and isinstance(extractor, KeyphraseRanker):
@@ -45,9 +45,15 @@ def make_ranker(nlp: Language, **settings: Any) -> KeyphraseRanker:
     return ranker
 
 
-def _find_pipe(nlp: Language, factory: str) -> Any:
-    pipes = (pipe for name, pipe in nlp.pipeline if nlp.get_pipe_meta(name).factory == factory)
-    return next(pipes, None)
+def _find_extractor(nlp: Language) -> Any:
+    """The one that writes the usual span group, else the first tagger, else the first ranker."""
+    found: list[Any] = [
+        pipe
+        for factory in ("keyphrase_tagger", "keyphrase_ranker")
+        for name, pipe in nlp.pipeline
+        if nlp.get_pipe_meta(name).factory == factory
+    ]
+    return min(found, key=lambda pipe: pipe.key != KEY, default=None)
 
 
 def _tag(nlp: Language, texts: list[str]) -> Iterator[Doc | str]:

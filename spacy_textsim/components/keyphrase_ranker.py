@@ -11,12 +11,10 @@ from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 from .base import BatchPipe
-from .keyphrases import Keyphrase, set_scored_spans
+from .keyphrases import LABEL, Keyphrase, set_scored_spans
 from .linking import require_link
 from .sif_vectorizer import SifVectorizer
 from .texts import Text, get_strings
-
-SPAN_LABEL = "KEYPHRASE"
 
 
 class KeyphraseRanker(BatchPipe):
@@ -69,7 +67,7 @@ class KeyphraseRanker(BatchPipe):
             # Two phrases may lie in one token, as in "boilers(gas)".
             spans: dict[str, tuple[Span, float]] = {}
             for phrase in phrases:
-                span = doc.char_span(phrase.start, phrase.end, SPAN_LABEL, alignment_mode="expand")
+                span = doc.char_span(phrase.start, phrase.end, LABEL, alignment_mode="expand")
                 if span is not None:
                     spans.setdefault(span.text, (span, phrase.score))
             scored = spans.values()

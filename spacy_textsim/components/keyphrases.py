@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+KEY, LABEL = "keyphrases", "KEYPHRASE"
+
 
 class Keyphrase(NamedTuple):
     text: str

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..search.topic_space import find_centres, normalize
+from ..search.topic_space import find_centres
 from ..search.topics import Topics
 from ..tables.table import Table
+from ..tables.weighted import normalize
 
 WIDTH, HEIGHT, MARGIN = 960, 680, 30
 POINTS, MIN_POINTS_A_TOPIC = 1200, 3

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..progress import track
+from ..tables.weighted import normalize
 from .communities import Communities
-from .topic_space import TopicSpace, find_centres, normalize, to_membership
+from .topic_space import TopicSpace, find_centres, to_membership
 
 OTHER = -1
 BATCH_SIZE = 8192

@@ -8,7 +8,8 @@ import numpy as np
 from spacy.language import Language
 
 from ..components.extracting import make_ranker
-from .topic_space import TopicSpace, normalize
+from ..tables.weighted import normalize
+from .topic_space import TopicSpace
 
 OTHER_LABEL = "other"
 PHRASES_A_TOPIC, PHRASES_A_LABEL = 8, 3

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..tables.table import Table
+from ..tables.weighted import normalize
 
 WIDTH = 128
 # Only this many pieces of each text are counted, to bound the memory.
@@ -14,10 +15,6 @@ MAX_PIECES = 200
 COMMON_SHARE = 0.4
 # With few texts, their mean is a topic's and not their common ground, so less of it is removed.
 TEXTS_FOR_HALF_THE_MEAN = 20
-
-
-def normalize(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-12))
 
 
 def to_membership(groups: np.ndarray) -> sparse.csr_array:

@@ -40,7 +40,7 @@ def to_ranges(bounds: np.ndarray) -> np.ndarray:
 
 def normalize(vectors: np.ndarray) -> np.ndarray:
     """Each row at length 1, unless it is zero."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / np.where(lengths > 0, lengths, 1)
 
 

@@ -12,6 +12,7 @@ from ..progress import track
 from ..tables.sif import count_pieces
 from ..tables.table import Table
 from ..tables.tokenizer import CONTINUATION
+from ..tables.weighted import normalize
 from ..tables.word_vectors import make_splitter
 from .losses import match_similarities, match_vectors
 from .numbers import separate_numbers
@@ -87,7 +88,7 @@ def _reduce(vectors: np.ndarray, sample: np.ndarray, width: int) -> np.ndarray:
     sampled -= mean
     axes = np.linalg.eigh(sampled.T @ sampled).eigenvectors[:, : -width - 1 : -1].copy()
     blocks = np.array_split(vectors, len(vectors) // 20_000 + 1)
-    return np.concatenate([_to_units((block - mean) @ axes).astype(np.float16) for block in blocks])
+    return np.concatenate([normalize((block - mean) @ axes).astype(np.float16) for block in blocks])
 
 
 def _regress(counts: csr_array, piece_vectors: np.ndarray, targets: np.ndarray) -> np.ndarray:
@@ -96,7 +97,7 @@ def _regress(counts: csr_array, piece_vectors: np.ndarray, targets: np.ndarray) 
     centred = piece_vectors - piece_vectors.mean(axis=0, dtype=np.float32)
     inputs = np.column_stack([centred, np.full(len(centred), 0.5)]) * weights[:, None]
     inputs = inputs.astype(np.float32)
-    sums = _to_units(counts @ inputs)
+    sums = normalize(counts @ inputs)
     moments = sums.T @ sums
     moments += _RIDGE * moments.diagonal().mean() * np.eye(len(moments), dtype=np.float32)
     return inputs @ np.linalg.solve(moments, sums.T @ targets)
@@ -114,7 +115,3 @@ def _run_pass(
     learner.restart()
     for batch in track(np.array_split(order, len(order) // BATCH_SIZE + 1), name):
         learner.step(counts[batch], partial(loss, targets=goals[batch].astype(np.float32)), rates)
-
-
-def _to_units(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9)
