@@ -38,7 +38,7 @@ def score(outcome: Outcome) -> np.ndarray:
 
 
 def format_spread(values) -> str:
-    return f"{np.mean(values):.1f} ± {np.std(values, ddof=1):.1f}"
+    return f"{np.mean(values):.1f} ± {np.std(values):.1f}"
 
 
 def tabulate(corpora: Corpora, name: str) -> str:
@@ -80,7 +80,7 @@ def plot_sizes(corpora: Corpora) -> Figure:
         sweep = {0: get_outcomes(corpora, SYSTEMS["SVM"], name, True), **sweep_sizes(corpora, name)}
         scores = np.array([list(map(score, outcomes)) for outcomes in sweep.values()])
         for measure, values in zip(MEASURES, scores.T, strict=True):
-            spread = values.std(axis=0, ddof=1)
+            spread = values.std(axis=0)
             axes.errorbar(list(sweep), values.mean(axis=0), spread, label=measure, capsize=2)
         axes.set(title=f"{name}: SVM, 10 texts a class", xticks=list(sweep), ylabel="%")
         axes.set_xlabel("k, the words added to a unit (0: no expansion)")

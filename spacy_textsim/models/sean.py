@@ -38,13 +38,17 @@ def build_sean(
     hashed_rows: int = 5000,
     syntax: bool = True,
     correct_spelling: bool = True,
+    typo_rate: float = 0.5,
     word_dropout: float = 0.12,
     text_vector: bool = True,
+    text_vector_dropout: float = 0.0,
     nO: int | None = None,
 ) -> Model[InT, OutT]:
     """The text and its expansions, an LSTM, word attention, and a softmax over the labels."""
-    if min(width, embed_width, 1 if k is None else k) < 1 or not 0 <= word_dropout < 1:
-        raise TextsimError("SEAN's widths and `k` must be 1 or more, and `word_dropout` in [0, 1).")
+    if min(width, embed_width, 1 if k is None else k) < 1:
+        raise TextsimError("SEAN's `width`, `embed_width` and `k` must be 1 or more.")
+    if not all(0 <= rate < 1 for rate in (typo_rate, word_dropout, text_vector_dropout)):
+        raise TextsimError("SEAN's `typo_rate` and dropouts must be from 0 to below 1.")
     embed = build_table_embed(
         embed_width, vectorizer, hashed_rows=hashed_rows, train_command="classes"
     )
@@ -61,7 +65,9 @@ def build_sean(
         attrs={
             "multi_label": False,
             "correct_spelling": correct_spelling,
+            "typo_rate": typo_rate,
             "text_vector": text_vector,
+            "text_vector_dropout": text_vector_dropout,
             "temperature": 1.0,
             "calibrate": calibrate,
         },
@@ -85,11 +91,11 @@ def _predict_logits(model: Model, docs: InT) -> Any:
 
 def _compute_logits(model: Model, docs: InT, is_train: bool) -> tuple[Any, Callable]:
     text, encoder, attention, output = model.layers
-    spelled = mend_spelling(model, docs)
+    spelled = mend_spelling(model, docs, model.attrs["typo_rate"] * is_train)
     positions, backprop_text = text((docs, spelled), is_train)
     states, backprop_encoder = encoder(positions, is_train)
     pooled, backprop_attention = attention(states, is_train)
-    logits, backprop_output = output(_join_text_vector(model, pooled, spelled), is_train)
+    logits, backprop_output = output(_join_text_vector(model, pooled, spelled, is_train), is_train)
 
     def backprop(d_logits: OutT) -> InT:
         d_pooled = backprop_output(d_logits)[:, : pooled.shape[1]]
@@ -98,17 +104,17 @@ def _compute_logits(model: Model, docs: InT, is_train: bool) -> tuple[Any, Calla
     return logits, backprop
 
 
-def mend_spelling(model: Model, docs: InT) -> InT:
+def mend_spelling(model: Model, docs: InT, typo_rate: float = 0.0) -> InT:
     from ..features.expanding.respelling import respell
     from ..features.expanding.spelling import get_speller
 
     if not model.attrs["correct_spelling"]:
         return docs
     source = model.get_ref("table")
-    return respell(docs, get_speller(source.table.splitter, source.vectorizer.lang))
+    return respell(docs, get_speller(source.table.splitter, source.vectorizer.lang), typo_rate)
 
 
-def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT) -> np.ndarray:
+def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT, is_train: bool) -> np.ndarray:
     if not model.attrs["text_vector"]:
         return pooled
     # Joining a Doc's text is slow, so the vectorizer's own result is used where it is there.
@@ -118,7 +124,9 @@ def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT) -> np.ndarray
     vectors = np.array(
         [doc.user_data[key] if key in doc.user_data else next(missing) for doc in docs]
     )
-    return np.hstack([pooled, vectors * np.float32(0.5 * vectors.shape[1] ** 0.5)])
+    kept = 1 - model.attrs["text_vector_dropout"]
+    share = np.random.random((len(docs), 1)) < kept if is_train else kept
+    return np.hstack([pooled, vectors * np.float32(0.5 * vectors.shape[1] ** 0.5) * share])
 
 
 def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:

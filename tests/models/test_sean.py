@@ -106,7 +106,8 @@ def train_briefly(**settings):
 def test_each_setting_takes_effect():
     changes = {"width": 4, "embed_width": 4, "bidirectional": False, "expander": None, "k": 1}
     changes |= {"pool_expansions": False, "hashed_rows": 0, "syntax": False, "word_dropout": 0.5}
-    changes |= {"correct_spelling": False, "text_vector": False}
+    changes |= {"correct_spelling": False, "text_vector": False, "typo_rate": 0.0}
+    changes |= {"text_vector_dropout": 0.5}
     texts = ["The frery left the harbour"]
     usual = predict(train_briefly(), texts)
     assert np.array_equal(usual, predict(train_briefly(), texts))

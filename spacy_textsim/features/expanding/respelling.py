@@ -1,20 +1,37 @@
+import random
 from collections.abc import Sequence
 
-import numpy as np
-from spacy.attrs import ORTH
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc
 
 from .spelling import Speller
 
+_MIN_MISSPELT_LENGTH = 4
 
-def respell(docs: Sequence[Doc], speller: Speller) -> list[Doc]:
-    """The Docs, with a bare stand-in of as many tokens for each that has a typo."""
+
+def respell(docs: Sequence[Doc], speller: Speller, typo_rate: float = 0.0) -> list[Doc]:
+    """The Docs, with a bare stand-in of as many tokens for each that has a typo.
+
+    For training, a share of them first get a typo, so that a model meets those that are not mended.
+    """
     keys = [doc.to_array(ORTH).tolist() for doc in docs]
     words = {key: docs[0].vocab.strings[key] for key in set().union(*keys)}
-    mended = {key: new for key, word in words.items() if (new := speller.correct(word)) != word}
+    mended = {key: speller.correct(word) for key, word in words.items()}
     spelled = list(docs)
     for place, doc in enumerate(docs):
-        if not mended.keys().isdisjoint(keys[place]):
-            forms = [mended.get(key) or words[key] for key in keys[place]]
-            spelled[place] = Doc(doc.vocab, forms, doc.to_array("SPACY").astype(np.bool_).tolist())
+        forms = [mended[key] for key in keys[place]]
+        if typo_rate and random.random() < typo_rate:
+            _misspell_one(forms, speller)
+        if forms != [words[key] for key in keys[place]]:
+            spelled[place] = Doc(doc.vocab, forms, (doc.to_array(SPACY) != 0).tolist())
     return spelled
+
+
+def _misspell_one(forms: list[str], speller: Speller) -> None:
+    places = [i for i, f in enumerate(forms) if len(f) >= _MIN_MISSPELT_LENGTH and f.isalpha()]
+    if places and len(speller.letters):
+        place, letter = random.choice(places), chr(random.choice(speller.letters.tolist()))
+        at = random.randrange(len(forms[place]))
+        head, rest = forms[place][:at], forms[place][at:]
+        edits = [rest[1:], letter + rest, letter + rest[1:], rest[1::-1] + rest[2:]]
+        forms[place] = speller.correct(head + random.choice(edits))
