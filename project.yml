@@ -71,8 +71,9 @@ workflows:
   all: [convert, require-model-data, en-classes, en-tagger, en-wheel, distill-ru, ru-pairs,
         ru-classes, ru-tagger, ru-wheel, distill-zh, zh-pairs, zh-wheel]
   quick: [sample-classes, sample-tagger, sample-wheel]
-  embedded: [require-open-data, distill-en, scorer-data, train-embedded]
+  embedded: [require-open-data, distill-en, scorer-data, train-embedded, word-roles]
   paper002: [convert, sif, cwvw]
+  paper001: [convert, require-open-data, distill-ru, navec, joint-rnn]
   paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
   scorers:
     [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, ru-pairs, fast-scorers]
@@ -261,6 +262,16 @@ commands:
         metrics/paraphraser_transformer.json
       - python scripts/print_scores.py metrics/mrpc_transformer.json
         metrics/paraphraser_transformer.json
+
+  - name: word-roles
+    help: Fit the ranker's word-role models. Needs en_core_web_sm, zh_core_web_sm and natasha.
+    script:
+      - python scripts/fit_roles.py ${vars.data}/open_text en ru zh
+
+  - name: joint-rnn
+    help: Train the tagger and its peers on three sets, with an ablation and learning curves.
+    script:
+      - python -m benchmarks --data ${vars.data} tagging tagging_ablation
 
   - name: cwvw
     help: Compare SIF with CwVW-SIF on 20 Newsgroups and IMDB.

@@ -9,8 +9,11 @@ import typer
 from .corpora import Corpora
 from .measuring import format_row
 
-NAMES = tuple(
-    ["similarity", "languages", "encoding", "overheads", "pairs", "merges", "deduping", "searching", "classes", "classifying", "tagging", "tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "questions", "mends", "expanding", "sharding", "scaling", "interfaces", "chart"]
+NAMES = (
+    *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "deduping"),
+    *("searching", "classes", "classifying", "tagging", "tagging_ablation", "tagging_speed"),
+    *("ranking", "ranking_speed", "topics", "topics_speed", "questions", "mends", "expanding"),
+    *("sharding", "scaling", "interfaces", "chart"),
 )
 
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 from spacy import util
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
+from thinc.api import Model
 
 
 class BatchPipe(Pipe):
@@ -49,3 +50,17 @@ class BatchPipe(Pipe):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+
+
+class TrainedBatchPipe(BatchPipe):
+    """One whose Thinc model learns in spaCy's training loop."""
+
+    is_trainable = True
+    model: Model
+
+    def finish_update(self, sgd: Any) -> None:
+        self.model.finish_update(sgd)
+
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        with self.model.use_params(params):
+            yield

@@ -15,8 +15,8 @@ from ..features.span_labels import label_tokens, weigh_valid_labels
 from ..features.token_batch import TokenBatch
 from ..models.state import dump_model, restore_model
 from ..storage import pack, unpack
-from .base import BatchPipe
-from .keyphrases import Keyphrase, set_scored_spans
+from .base import TrainedBatchPipe
+from .keyphrases import LABEL, Keyphrase, set_scored_spans
 from .phrase_choice import (
     UNTUNED_THRESHOLD,
     UNTUNED_WEIGHTS,
@@ -32,7 +32,6 @@ from .tagger_loss import measure_joint_loss
 from .tagger_scores import list_gold, name_phrases, score_head, score_spans
 from .texts import Text, get_strings, is_dummy_corpus
 
-LABEL = "KEYPHRASE"
 DEFAULT_MAX_PHRASES = 10
 
 # Phrases may start or end with punctuation only if this share of the training phrases do.
@@ -40,11 +39,10 @@ _COMMON_SHARE = 0.02
 _UNTUNED = {"weights": UNTUNED_WEIGHTS, "threshold": UNTUNED_THRESHOLD, "count": None}
 
 
-class KeyphraseTagger(BatchPipe):
+class KeyphraseTagger(TrainedBatchPipe):
     """Finds the phrases that people would mark as a text's key ones, once shown some."""
 
     file_name = "tagger.safetensors"
-    is_trainable = True
     labels = (LABEL,)
     max_batch_size = 256
 
@@ -167,13 +165,6 @@ class KeyphraseTagger(BatchPipe):
             self.finish_update(sgd)
         losses[self.name] += float(loss @ weights)
         return losses
-
-    def finish_update(self, sgd: Any) -> None:
-        self.model.finish_update(sgd)
-
-    def use_params(self, params: dict[Any, Any]) -> Any:
-        with self.model.use_params(params):
-            yield
 
     def calibrate(self, examples: Sequence[Example], nlp: Language | None = None) -> None:
         """Fit the scores, the threshold and the count a text on texts that were held out."""

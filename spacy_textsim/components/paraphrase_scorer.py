@@ -26,7 +26,7 @@ from ..storage import pack, unpack
 from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
-from .base import BatchPipe
+from .base import TrainedBatchPipe
 from .calibration import fit_platt_scaling, sigmoid
 from .linking import check_fingerprint, require_link, run_earlier_components
 from .pair_scores import score_examples
@@ -41,14 +41,13 @@ _UNCALIBRATED = [[1.0, 1.0], [0.0, 0.0]]  # the slopes and the offsets
 _TRAIN_COMMAND = "`textsim train pairs FILE --model PIPELINE -o DIR`"
 
 
-class ParaphraseScorer(BatchPipe):
+class ParaphraseScorer(TrainedBatchPipe):
     """Gives a pair of texts the probability that they mean the same.
 
     The model has two logits: "a paraphrase" and, for three-way labels, "a strict paraphrase".
     """
 
     file_name = "scorer.safetensors"
-    is_trainable = True
     train_command = "pairs"
 
     def __init__(
@@ -185,13 +184,6 @@ class ParaphraseScorer(BatchPipe):
         loss = np.nansum(np.logaddexp(0, values) - targets * values) / len(examples)
         gradient = np.nan_to_num(sigmoid(values) - targets) / len(examples)
         return float(loss), self.model.ops.asarray2f(gradient)
-
-    def finish_update(self, sgd: Any) -> None:
-        self.model.finish_update(sgd)
-
-    def use_params(self, params: dict[Any, Any]) -> Any:
-        with self.model.use_params(params):
-            yield
 
     def calibrate(self, examples: Sequence[Example], nlp: Language) -> None:
         """Fit Platt scaling on pairs that the weights were not trained on."""

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from spacy.vocab import create_vocab
 
 from ..errors import TextsimError
+from .linking import run_earlier_components
 from .texts import Text, get_string
 
 # So few that a batch's states stay in the processor's cache.
@@ -46,8 +47,7 @@ class DocMaker:
         return list(map(self._get_own_tokenizer() if is_stock else self.nlp.make_doc, strings))
 
     def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
-        later = self.nlp.component_names[self.nlp.component_names.index(self.name) :]
-        return list(self.nlp.pipe(docs, disable=later))
+        return run_earlier_components(self.nlp, self.name, docs)
 
     def _get_own_tokenizer(self) -> Tokenizer:
         """A copy whose vocabulary can be thrown away, so that new words do not pile up."""

@@ -3,11 +3,7 @@
 import numpy as np
 
 from ..features.span_labels import OPEN_BEFORE, weigh_valid_labels
-
-
-def softmax(logits: np.ndarray) -> np.ndarray:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+from .calibration import softmax
 
 
 def measure_joint_loss(

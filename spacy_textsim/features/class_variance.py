@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..compiled import kernel
-from ..tables.hashing import MISSING, build_map, get_value
+from ..tables.hashing import MISSING, build_map, find_values
 from ..tables.splitter import Words
 
 # Keeps a word that tells nothing from weighing nothing.
@@ -31,14 +30,6 @@ def measure_variance(frequencies: np.ndarray, sizes: np.ndarray, pseudo_count: f
 
 def soften(variances: np.ndarray, power: float) -> np.ndarray:
     return ((variances + VARIANCE_FLOOR) / (2 + VARIANCE_FLOOR)) ** power
-
-
-@kernel
-def find_values(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    values = np.empty(len(keys), np.int32)
-    for position, key in enumerate(keys):
-        values[position] = get_value(slots, key)
-    return values
 
 
 @dataclass(frozen=True)

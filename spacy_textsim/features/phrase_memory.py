@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..compiled import kernel
-from ..tables.hashing import MISSING, SEED, build_map, extend_hash, get_value
+from ..tables.hashing import MISSING, SEED, build_map, extend_hash, find_values, get_value
 from .span_labels import BEGIN, END, MIDDLE, SINGLE
 
 MAX_PHRASE_TOKENS = 8
@@ -21,11 +21,6 @@ def hash_spans(words: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         for at in range(bounds[span, 0], bounds[span, 1]):
             keys[span] = extend_hash(keys[span], words[at])
     return keys
-
-
-@kernel
-def _find_rows(keys: np.ndarray, slots: np.ndarray) -> np.ndarray:
-    return np.array([get_value(slots, key) for key in keys])
 
 
 @kernel
@@ -78,7 +73,7 @@ class PhraseMemory(NamedTuple):
         return memory
 
     def knows(self, keys: np.ndarray) -> np.ndarray:
-        return _find_rows(keys, self.slots) != MISSING
+        return find_values(self.slots, keys) != MISSING
 
     def describe(self, words: np.ndarray, texts: np.ndarray, gold: np.ndarray | None) -> np.ndarray:
         """(tokens, 4 labels, 3): how often it was labelled, as a rate, a count, and against the

@@ -67,3 +67,11 @@ def build_map(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     for position, key in enumerate(keys):
         set_value(slots, key, values[position])
     return slots
+
+
+@kernel
+def find_values(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    values = np.empty(len(keys), np.int32)
+    for position, key in enumerate(keys):
+        values[position] = get_value(slots, key)
+    return values

@@ -6,12 +6,14 @@ import logging
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
 
+from ..components.keyphrases import KEY, LABEL
 from ..errors import TextsimError
 from ..io.cells import as_text
 from ..io.formats import name_of
@@ -21,7 +23,6 @@ from .phrase_alignment import align_phrases
 
 logger = logging.getLogger(__name__)
 
-KEY, LABEL = "keyphrases", "KEYPHRASE"
 _SEPARATORS = ("\n", ";；", "|", ",，、")
 
 
@@ -54,9 +55,12 @@ def read_phrase_rows(
     """Rows with lists of phrases, or else posts with hashtags."""
     source, texts = name_of(rows.path), rows.texts(columns)
     if label_column or rows.has_column(KEY):
-        return make_phrase_docs(
-            texts, parse_phrases(rows.values(label_column or KEY), source), nlp, source
-        )
+        cells = rows.values(label_column or KEY)
+        docs = make_phrase_docs(texts, parse_phrases(cells, source), nlp, source)
+        is_given = [isinstance(cell, list) or bool(as_text(cell).strip()) for cell in cells]
+        if blank := is_given.count(False):
+            logger.warning(f"{source}: left out {blank:,} row(s) with a blank cell. [] means none.")
+        return list(compress(docs, is_given))
     texts, tags = read_hashtags(texts, str(nlp.lang))
     if not any(tags):
         raise TextsimError(
@@ -74,8 +78,10 @@ def read_phrase_rows(
 def parse_phrases(cells: Sequence[Any], source: str) -> list[list[str]]:
     """A cell is a list, a list written out, or phrases parted by the column's one separator."""
     cells = [_read_written_list(cell) if isinstance(cell, str) else cell for cell in cells]
-    written = "".join(cell.strip() for cell in cells if isinstance(cell, str))
-    separators = next((signs for signs in _SEPARATORS if set(signs) & set(written)), "\n")
+    written = [set(cell.strip()) for cell in cells if isinstance(cell, str)]
+    counts = {signs: sum(not cell.isdisjoint(signs) for cell in written) for signs in _SEPARATORS}
+    # A sign in a few cells, as in "AT&amp;T", does not displace the one that most cells use.
+    separators = next(signs for signs in counts if 2 * counts[signs] >= max(counts.values()))
     lists = []
     for number, cell in enumerate(cells, 1):
         parts = re.split(f"[{separators}]", cell) if isinstance(cell, str) else cell

@@ -69,3 +69,8 @@ def test_retweets_stay_on_one_side(nlp, tickets):
     training, dev = ({doc.text[:-1] for doc in part} for part in hold_out(docs, "en", "a"))
     assert dev
     assert not training & dev
+
+
+def test_a_stray_sign_does_not_change_the_separator():
+    cells = ["heat pump, boiler", "tax, refund", "AT&amp;T, bill"]
+    assert parse_phrases(cells, "a.csv")[::2] == [["heat pump", "boiler"], ["AT&amp;T", "bill"]]

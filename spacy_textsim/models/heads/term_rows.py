@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...features.class_variance import find_values
 from ...features.ngrams import CHARACTERS_VALUE, WORD_VALUE, hash_character_ngrams, list_terms
-from ...tables.hashing import MISSING, build_map
+from ...tables.hashing import MISSING, build_map, find_values
 from ...tables.table import quantize_rows
 from ...tables.weighted import sum_rows, to_ranges
 from .base import Batch
