@@ -55,11 +55,12 @@ def build_sean(
     tokens = parsed_tokens(embed, syntax=syntax, word_dropout=word_dropout)
     text = ExpandedText(tokens, expander, k, pool_expansions)
     encoder = lstm(width, bidirectional=bidirectional, nI=embed_width)
+    output = dense(nO, rectify=False)  # type: ignore[arg-type]  # Else `init` counts the labels.
     return Model(
         "sean",
         forward,
         init=init,
-        layers=[text, encoder, word_attention(width), chain(Dropout(), dense(nO, rectify=False))],
+        layers=[text, encoder, word_attention(width), chain(Dropout(), output)],
         dims={"nO": nO},
         refs={"table": embed.get_ref("table")},
         attrs={
@@ -110,7 +111,7 @@ def mend_spelling(model: Model, docs: InT, typo_rate: float = 0.0) -> InT:
 
     if not model.attrs["correct_spelling"]:
         return docs
-    source = model.get_ref("table")
+    source: Any = model.get_ref("table")
     return respell(docs, get_speller(source.table.splitter, source.vectorizer.lang), typo_rate)
 
 
@@ -118,7 +119,7 @@ def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT, is_train: boo
     if not model.attrs["text_vector"]:
         return pooled
     # Joining a Doc's text is slow, so the vectorizer's own result is used where it is there.
-    source = model.get_ref("table")
+    source: Any = model.get_ref("table")
     key = get_user_data_key(f"{source.vectorizer.key}_vector")
     missing = iter(source.table.encode([doc.text for doc in docs if key not in doc.user_data]))
     vectors = np.array(
@@ -137,7 +138,8 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
     encoder.initialize()
     states = model.ops.alloc2f(1, encoder.get_dim("nO"))
     attention.initialize(X=Ragged(states, model.ops.asarray1i([1])))
-    width = states.shape[1] + model.attrs["text_vector"] * model.get_ref("table").table.width
+    source: Any = model.get_ref("table")
+    width = states.shape[1] + model.attrs["text_vector"] * source.table.width
     output.layers[1].set_dim("nO", model.get_dim("nO"), force=True)
     output.initialize(X=model.ops.alloc2f(1, width))
 

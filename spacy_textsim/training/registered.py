@@ -64,6 +64,7 @@ def create_calibration(corpus: ExampleReader) -> Callable[[Language], Language]:
     def calibrate(nlp: Language) -> Language:
         for name in nlp.meta.pop(_SKIPPED, []):
             nlp.enable_pipe(name)
+        component: Any
         for name, component in nlp.pipeline:
             if name in _list_frozen(nlp):
                 continue

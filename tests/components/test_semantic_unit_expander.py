@@ -37,7 +37,7 @@ def test_each_unit_gets_its_nearest_words_and_the_text_stays():
     [
         ("Boats", {"boat", "boats", "boating"}),
         ("cancel", {"cancel", "cancelled", "cancelling", "canceled"}),
-        ("esophagus", {"esp", "esophagus"}),
+        ("carbonara", {"carbon"}),
         ("paid", {"pay", "pays", "paying", "paid"}),
     ],
 )

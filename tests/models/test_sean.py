@@ -99,7 +99,7 @@ def train_briefly(**settings):
     docs = nlp.pipe([text for text, _ in LABELLED], disable=["textcat"])
     examples = list(map(Example, docs, label_docs(nlp)))
     textcat.initialize(lambda: examples, nlp=nlp)
-    textcat.update(examples, sgd=textcat.create_optimizer())
+    textcat.update(examples * 8, sgd=textcat.create_optimizer())
     return nlp
 
 

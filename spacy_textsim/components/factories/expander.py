@@ -60,7 +60,9 @@ def make_semantic_unit_expander(
     refuse_second_writer(nlp, name, f"doc._.{key}")
     return SemanticUnitExpander(
         name,
-        settings=Settings(nlp.lang, k, min_similarity, vocabulary_size, exact, correct_spelling),
+        settings=Settings(
+            str(nlp.lang), k, min_similarity, vocabulary_size, exact, correct_spelling
+        ),
         min_unit_weight=min_unit_weight,
         vectorizer=vectorizer,
         word_filter=word_filter,

@@ -1,5 +1,6 @@
 """The nearest words to a vector. All sums are of integers, so no batch or machine changes them."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ def find_nearest(
     clusters: Clusters,
     vectors: np.ndarray,
     families: np.ndarray,
-    barred: list[list[int]],
+    barred: Sequence[list[int]],
     k: int,
     floor: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -118,12 +119,13 @@ def _search(
         own = barred[barred_bounds[query] : barred_bounds[query + 1]]
         states[own] = 2
         best, scores, count, least = found[query], cosines[query], 0, np.float32(floor)
-        for cluster in probes:
-            for row in range(bounds[cluster], bounds[cluster + 1]):
+        for probe in probes:
+            for row in range(bounds[probe], bounds[probe + 1]):
                 score = np.float32(_multiply(rows, row, queries, query)) * scales[row] * scale
                 if score < least or states[families[words[row]]] == 2:
                     continue
-                family, place = families[words[row]], 0
+                family = families[words[row]]
+                place = 0
                 if states[family]:
                     while families[best[place]] != family:
                         place += 1

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from ...tables.table import Table
 from .candidates import HAN, MIN_LETTERS, get_candidates, name_family
 from .nearest import find_nearest
@@ -68,9 +70,9 @@ class Thesaurus:
         cosines = cosines.clip(0, 1).astype(WEIGHT)
         words = candidates.words[found].tolist() if counts.any() else [[]] * len(texts)
         return [
-            Entry(weight * known, (SEPARATOR.join(terms[:count]), row[:count].tobytes()))
+            Entry(weight if known else 0.0, (SEPARATOR.join(terms[:count]), row[:count].tobytes()))
             for weight, known, terms, row, count in zip(
-                weights, vectors.any(axis=1).tolist(), words, cosines, counts.tolist(), strict=True
+                weights, np.abs(vectors).max(axis=1), words, cosines, counts.tolist(), strict=True
             )
         ]
 
@@ -83,12 +85,13 @@ class Thesaurus:
         if self.settings.correct_spelling:
             text = _WORD.sub(lambda match: self.speller.correct(match[0]), text)
         words = list(filter(str.isalpha, self._list_words(text)))
-        # A word that the table holds in pieces is near its first: "esophagus" is near "esp".
+        # A word that the table holds in pieces is near its first: "carbonara" is near "carbon".
         cut = [word for word in words if self.speller.tokenizer.token_to_id(word) is None]
         starts = [
             word[:end] for word in cut for end in range(MIN_LETTERS, len(word[:_LONGEST_PIECE]))
         ]
-        own += [numbers[start] for start in starts if start in numbers]
+        names = [name_family(start, lang) for start in starts if start in shares]
+        own += [numbers[name] for name in names if name in numbers]
         least = min([shares.get(word, 0) for word in words], default=1)
         return text, own, SMOOTHING / (SMOOTHING + least)
 
