@@ -92,12 +92,12 @@ def run_ours(corpora):
 
 
 def run_peers(corpora):
+    training, test = (read_in_scope(corpora, "banking77", part) for part in ("train", "test"))
+    accuracy = score_setfit("few", take_shots(training, SEEDS[0]), test)
+    yield Row(f"SetFit, banking77, {SHOTS} a class, the first", accuracy)
+    yield Row("SetFit, banking77", score_setfit("banking77", training, test))
     for name in ("banking77", "trec"):
-        training, test = (read_in_scope(corpora, name, part) for part in ("train", "test"))
-        if name == "banking77":
-            accuracy = score_setfit("few", take_shots(training, SEEDS[0]), test)
-            yield Row(f"SetFit, {name}, {SHOTS} a class, the first", accuracy)
-        yield Row(f"SetFit, {name}", score_setfit(name, training, test))
+        test = read_in_scope(corpora, name, "test")
         docs = load_textcat(corpora, name)[0].pipe(test[0])
         yield Row(
             f"textcat ensemble, {name}",

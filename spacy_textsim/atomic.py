@@ -41,7 +41,7 @@ def _list_taken(target: Path, draft: Path, folder: str, names: list[str]) -> lis
     return [name for name in names if (draft / Path(folder, name).relative_to(target)).is_file()]
 
 
-def check_folder(path: Path, marker: str) -> None:
+def check_folder(path: Path, marker: str, *inputs: Path | str | None) -> None:
     """Refuse a destination unless it is new, empty, or an earlier output that holds `marker`."""
     check_parent(path)
     if not path.exists():
@@ -55,6 +55,9 @@ def check_folder(path: Path, marker: str) -> None:
             f"{path}: this folder is not empty and not an earlier output (it has no {marker}). "
             "Name a new or empty folder."
         )
+    for source in filter(None, inputs):
+        if Path(source).resolve().is_relative_to(path.resolve()):
+            raise TextsimError(f"{path}: the output would replace the input {source}.")
 
 
 def check_parent(path: Path) -> None:

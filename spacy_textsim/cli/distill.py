@@ -4,10 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..atomic import check_folder
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from .options import Columns, Lang, Model, OutputFolder, reads_files
-from .pipelines import PIPELINE_MARKER, check_output_folder, open_pipeline, save_pipeline
+from .pipelines import PIPELINE_MARKER, open_pipeline, save_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def distill(
     from ..training.distillation import distill_table
     from ..training.teacher import Teacher
 
-    check_output_folder(output, PIPELINE_MARKER, *files, model, cache.expanduser())
+    check_folder(output, PIPELINE_MARKER, *files, model, cache.expanduser())
     nlp = open_pipeline(model, lang)
     texts = [text.strip() for file in files for text in read_rows(file, reading).texts(columns)]
     table = distill_table(

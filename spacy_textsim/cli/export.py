@@ -1,6 +1,6 @@
-from ..atomic import replacing_folder
+from ..atomic import check_folder, replacing_folder
 from .options import Model, OutputFolder
-from .pipelines import check_output_folder, load_bulk_pipeline
+from .pipelines import load_bulk_pipeline
 
 
 def export(output: OutputFolder, model: Model = None) -> None:
@@ -8,7 +8,7 @@ def export(output: OutputFolder, model: Model = None) -> None:
     from ..components.pipelines import get_vectorizer
     from ..tables.model2vec import ORIGIN_FILE, write_model2vec
 
-    check_output_folder(output, ORIGIN_FILE, model)
+    check_folder(output, ORIGIN_FILE, model)
     table = get_vectorizer(load_bulk_pipeline(model)).table
     with replacing_folder(output, ORIGIN_FILE) as draft:
         write_model2vec(table, draft)

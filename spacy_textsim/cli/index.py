@@ -1,10 +1,11 @@
 import logging
 
+from ..atomic import check_folder
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..search.limits import INDEX_FILE
 from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
-from .pipelines import check_output_folder, load_bulk_pipeline
+from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +23,7 @@ def index(
     """Save a file's texts as an index, for `textsim search` and for Python."""
     from ..search.index import Index
 
-    check_output_folder(output, INDEX_FILE, file, model)
+    check_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)
     texts, ids = rows.texts(columns), rows.ids(id_column)
     made = Index(load_bulk_pipeline(model))

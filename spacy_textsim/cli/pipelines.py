@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..atomic import check_folder, replacing_folder
+from ..atomic import replacing_folder
 from ..errors import TextsimError
 
 if TYPE_CHECKING:
@@ -45,13 +45,6 @@ def load_scoring_pipeline(model: str | None) -> "Language":
     from ..components.pipelines import choose_scoring_pipeline
 
     return choose_scoring_pipeline(load_bulk_pipeline(model))
-
-
-def check_output_folder(folder: Path, marker: str, *inputs: Path | str | None) -> None:
-    check_folder(folder, marker)
-    for path in filter(None, inputs):
-        if Path(path).resolve().is_relative_to(folder.resolve()):
-            raise TextsimError(f"{folder}: the output would replace the input {path}.")
 
 
 def save_pipeline(nlp: "Language", folder: Path, pages: dict[str, str] | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ..atomic import check_folder
 from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
@@ -20,7 +21,7 @@ from .options import (
     OutputFolder,
     reads_files,
 )
-from .pipelines import PIPELINE_MARKER, check_output_folder, open_pipeline, save_pipeline
+from .pipelines import PIPELINE_MARKER, open_pipeline, save_pipeline
 
 if TYPE_CHECKING:
     from ..features.class_labels import LabelledTexts
@@ -65,7 +66,7 @@ def classes(
         except TextsimError as error:
             raise TextsimError(f"{name_of(path)}: {error}") from error
 
-    check_output_folder(output, PIPELINE_MARKER, file, dev, config, model)
+    check_folder(output, PIPELINE_MARKER, file, dev, config, model)
     settings = choose_config(config, "classes.cfg", lang)
     data = read(file, None)
     held_out = read(dev, data.labels) if dev else None

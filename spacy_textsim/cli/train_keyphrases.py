@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from ..atomic import check_folder
 from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from .options import Columns, ConfigFile, Dev, Lang, Model, OutputFolder, reads_files
-from .pipelines import PIPELINE_MARKER, check_output_folder, open_pipeline, save_pipeline
+from .pipelines import PIPELINE_MARKER, open_pipeline, save_pipeline
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -38,7 +39,7 @@ def keyphrases(
     from ..training.labelled_phrases import KEY, read_phrase_rows, read_span_docs
     from ..training.train_keyphrases import fit_schedule, hold_out, train_keyphrases
 
-    check_output_folder(output, PIPELINE_MARKER, file, dev, config, model)
+    check_folder(output, PIPELINE_MARKER, file, dev, config, model)
     settings = choose_config(config, "keyphrases.cfg", lang)
     nlp = open_pipeline(model, lang if model else settings.get("nlp", {}).get("lang"))
 

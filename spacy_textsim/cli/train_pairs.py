@@ -1,5 +1,6 @@
 import logging
 
+from ..atomic import check_folder
 from ..io.options import ReadOptions
 from .options import (
     Columns,
@@ -14,7 +15,6 @@ from .options import (
 )
 from .pipelines import (
     PIPELINE_MARKER,
-    check_output_folder,
     load_pipeline,
     open_pipeline,
     save_pipeline,
@@ -40,7 +40,7 @@ def vectors(
     from ..training.tuning import load_tuning_settings, tune_pipeline
     from .labelled import read_splits
 
-    check_output_folder(output, PIPELINE_MARKER, file, dev, config, model)
+    check_folder(output, PIPELINE_MARKER, file, dev, config, model)
     settings = load_tuning_settings(config)
     training, held_out = read_splits(file, dev, reading, columns, label_column)
     nlp = load_pipeline(model, lang)
@@ -67,7 +67,7 @@ def pairs(
     from ..training.train_pairs import train_pairs
     from .labelled import read_splits
 
-    check_output_folder(output, PIPELINE_MARKER, file, dev, config, model)
+    check_folder(output, PIPELINE_MARKER, file, dev, config, model)
     settings = choose_config(config, "paraphrase_fast.cfg", lang)
     training, held_out = read_splits(file, dev, reading, columns, label_column)
     base = open_pipeline(model, lang) if model else None

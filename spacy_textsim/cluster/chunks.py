@@ -38,8 +38,10 @@ def find_names(pieces: Sequence[Piece], wanted: Names) -> Names | None:
         with piece.naming_faults():
             for table in map(without_blank_rows, piece.read()):
                 if rows := Rows(table, piece.path):
-                    text = [column.name for column in rows._choose(wanted.text, ["text"])]
-                    return Names(text, *(name and rows._find(name).name for name in wanted[1:]))
+                    text = [column.name for column in rows.choose_columns(wanted.text, ["text"])]
+                    return Names(
+                        text, *(name and rows.find_column(name).name for name in wanted[1:])
+                    )
     return None
 
 
@@ -57,7 +59,7 @@ def _check_columns(rows: Rows, names: Names, is_file_start: bool) -> None:
     for name in filter(None, [*names.text, names.within, names.id]):
         # JSON may leave a key out of a run of rows.
         if is_file_start or rows.has_column(name):
-            rows._find(name).name = name  # It may be spelled in another case here.
+            rows.find_column(name).name = name  # It may be spelled in another case here.
             if name in names.text:
                 rows.texts([name])
 

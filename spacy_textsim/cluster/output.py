@@ -30,10 +30,7 @@ STAGES_FOLDER = "_stages"
 def check_output(folder: Path, files: Sequence[Path]) -> None:
     if extension_of(folder) in {*EXTENSIONS, "npy"} - {"parquet"}:
         raise TextsimError(f"{folder}: a cluster writes a folder of Parquet parts. Name a folder.")
-    check_folder(folder, JOB_FILE)
-    for path in files:
-        if path.resolve().is_relative_to(folder.resolve()):
-            raise TextsimError(f"{folder}: the output would replace the input {path}.")
+    check_folder(folder, JOB_FILE, *files)
 
 
 def open_stages(

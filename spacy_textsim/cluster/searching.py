@@ -66,7 +66,7 @@ def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:
 
 
 def _encode(entries: pd.DataFrame, judge: Judge) -> np.ndarray:
-    return get_vectorizer(judge.model.load()).encode(entries["text"].tolist())
+    return get_vectorizer(judge.model.load()).table.encode(entries["text"].tolist())
 
 
 def _learn(sample: pd.DataFrame, judge: Judge, room: float) -> Sharding:

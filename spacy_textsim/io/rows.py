@@ -41,7 +41,7 @@ class Rows:
         return folded(name) in map(folded, self.columns)
 
     def values(self, column: str) -> list[Any]:
-        return [None if cell is ABSENT else cell for cell in self._find(column).cells]
+        return [None if cell is ABSENT else cell for cell in self.find_column(column).cells]
 
     def ids(self, column: str | None) -> Sequence[str | int]:
         """A distinct name for each row: its cell in the column, else its number from 1."""
@@ -57,7 +57,7 @@ class Rows:
 
     def texts(self, columns: Sequence[str] | None = None) -> list[str]:
         """One text a row. The parts from several columns are joined by a newline."""
-        parts = [self._texts_of(column) for column in self._choose(columns, ["text"])]
+        parts = [self._texts_of(column) for column in self.choose_columns(columns, ["text"])]
         if len(parts) == 1:
             return parts[0]
         return ["\n".join(filter(None, row)) for row in zip(*parts, strict=True)]
@@ -65,7 +65,7 @@ class Rows:
     def text_pairs(self, columns: Sequence[str] | None = None) -> list[tuple[str, str]]:
         if columns and len(columns) != 2:
             raise self._column_error(f"pairs need --column twice, not {len(columns)} time(s)")
-        first, second = self._choose(columns, ["text1", "text2"])
+        first, second = self.choose_columns(columns, ["text1", "text2"])
         return list(zip(self._texts_of(first), self._texts_of(second), strict=True))
 
     def with_columns(self, /, **added: Iterable[Any]) -> "Rows":
@@ -84,9 +84,9 @@ class Rows:
         chosen = list(map(int, positions))
         return replace(self, table=[column.take(chosen) for column in self.table])
 
-    def _choose(self, names: Sequence[str] | None, defaults: list[str]) -> list[Column]:
+    def choose_columns(self, names: Sequence[str] | None, defaults: list[str]) -> list[Column]:
         if names or any(map(self.has_column, defaults)):
-            return [self._find(name) for name in names or defaults]
+            return [self.find_column(name) for name in names or defaults]
         obvious = self.table
         if len(obvious) > len(defaults):
             obvious = [column for column in obvious if column.holds_prose()]
@@ -95,7 +95,7 @@ class Rows:
             raise self._column_error(f"name {wanted} with --column")
         return obvious
 
-    def _find(self, name: str) -> Column:
+    def find_column(self, name: str) -> Column:
         found = [column for column in self.table if column.name == name] or [
             column for column in self.table if folded(column.name) == folded(name)
         ]
