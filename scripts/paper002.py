@@ -126,6 +126,19 @@ def list_keywords(table, training: np.ndarray, dev: np.ndarray, test: np.ndarray
     return format_table(["Group", "Subject", "Keywords"], rows)
 
 
+def score_without_dev(table, training: np.ndarray, dev: np.ndarray, test: np.ndarray) -> str:
+    """The default filter as `fit` runs it, with its own folds of all the training texts."""
+    rows, scores = np.vstack([training, dev]), []
+    for seed in SEEDS:
+        nlp = spacy.blank("en")
+        nlp.add_pipe("sif_vectorizer").table = table
+        nlp.add_pipe("variance_word_filter", config={"seed": seed}).fit(*rows.T)
+        settings = {"head": "rbf", "word_filter": "variance_word_filter", "abstention": 0.0}
+        classifier = nlp.add_pipe("sif_classifier", config=settings | {"seed": seed}).fit(*rows.T)
+        scores.append(100 * np.mean(test[:, 1] == np.array(classifier.classify(test[:, 0]))))
+    return f"IBM, Mac, default filter, no dev set: {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
+
+
 def main(data: Path, vectors: str, output: Path) -> None:
     nlp = spacy.load(vectors, enable=[])
     table = nlp.add_pipe("sif_vectorizer", config=get_settings("sif_vectorizer")).table
@@ -138,7 +151,9 @@ def main(data: Path, vectors: str, output: Path) -> None:
         results.setdefault(task, []).append(srsly.read_json(path))
         if (task, seed) == ("IBM, baseball, with headers", 0):
             keywords = list_keywords(table, *splits)
-    output.write_text(f"{tabulate(results)}\n\n{keywords}\n", "utf-8")
+        if (task, seed) == ("IBM, Mac, with headers", 0):
+            without_dev = score_without_dev(table, *splits)
+    output.write_text(f"{tabulate(results)}\n{without_dev}\n\n{keywords}", "utf-8")
     plot_curves(results).savefig(output.with_suffix(".png"), dpi=80)
     print(output.read_text("utf-8"))
 
