@@ -46,12 +46,11 @@ def _train(nlp: Language, texts, labels) -> None:
     optimizer = Adam(0.003, L2=0.01, use_averages=True)
     wanted = [textcat.labels.index(max(e.y.cats, key=e.y.cats.get)) for e in dev]
     best = (-1.0, b"")
-    for epoch in range(EPOCHS):
+    for _ in range(EPOCHS):
         random.shuffle(train)
         for batch in minibatch(train, BATCH_SIZE):
             textcat.update(batch, drop=0.1, sgd=optimizer)
         with nlp.use_params(optimizer.averages):
             accuracy = (textcat.predict([e.x for e in dev]).argmax(axis=1) == wanted).mean()
             best = max(best, (accuracy, textcat.model.to_bytes()))
-        print(epoch, accuracy, time.process_time(), flush=True)
     textcat.model.from_bytes(best[1])
