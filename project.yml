@@ -75,6 +75,7 @@ workflows:
   paper002: [convert, sif, cwvw]
   paper001: [convert, require-open-data, distill-ru, navec, joint-rnn]
   paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
+  paper003: [convert, sean]
   scorers:
     [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, ru-pairs, fast-scorers]
   transformers:
@@ -272,6 +273,13 @@ commands:
     help: Train the tagger and its peers on three sets, with an ablation and learning curves.
     script:
       - python -m benchmarks --data ${vars.data} tagging tagging_ablation
+
+  - name: sean
+    help: Train paper 003's four systems with five seeds; write tables, bars and the sweep of k.
+    script:
+      - python -m benchmarks.paper003 ${vars.data} metrics/paper003
+    outputs:
+      - metrics/paper003
 
   - name: cwvw
     help: Compare SIF with CwVW-SIF on 20 Newsgroups and IMDB.

@@ -12,7 +12,7 @@ from .measuring import format_row
 NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "deduping"),
     *("searching", "classes", "classifying", "tagging", "tagging_ablation", "tagging_speed"),
-    *("ranking", "ranking_speed", "topics", "topics_speed", "questions", "mends", "expanding"),
+    *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
     *("sharding", "scaling", "interfaces", "chart"),
 )
 

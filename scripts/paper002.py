@@ -136,7 +136,7 @@ def score_without_dev(table, training: np.ndarray, dev: np.ndarray, test: np.nda
         settings = {"head": "rbf", "word_filter": "variance_word_filter", "abstention": 0.0}
         classifier = nlp.add_pipe("sif_classifier", config=settings | {"seed": seed}).fit(*rows.T)
         scores.append(100 * np.mean(test[:, 1] == np.array(classifier.classify(test[:, 0]))))
-    return f"IBM, Mac, default filter, no dev set: {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
+    return f"IBM, Mac, default, no dev set: {np.mean(scores):.1f} ± {np.std(scores, ddof=1):.1f}"
 
 
 def main(data: Path, vectors: str, output: Path) -> None:

@@ -34,9 +34,10 @@ def keyphrases(
     reading: ReadOptions,
 ) -> None:
     """Train the keyphrase tagger on lists of phrases, on hashtags, or on spans."""
+    from ..io.phrase_rows import read_phrase_rows
     from ..io.reading import read_rows
     from ..training.configs import choose_config
-    from ..training.labelled_phrases import KEY, read_phrase_rows, read_span_docs
+    from ..training.labelled_phrases import KEY, read_span_docs
     from ..training.train_keyphrases import fit_schedule, hold_out, train_keyphrases
 
     check_folder(output, PIPELINE_MARKER, file, dev, config, model)

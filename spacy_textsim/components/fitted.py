@@ -6,9 +6,9 @@ from spacy.training import Example
 
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts, read_classes
+from ..linking import check_fingerprint, require_link
 from ..tables.table import Table
 from .base import BatchPipe
-from .linking import check_fingerprint, require_link
 from .sif_vectorizer import SifVectorizer
 from .texts import Text, get_strings, is_dummy_corpus, list_texts
 

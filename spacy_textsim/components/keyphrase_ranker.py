@@ -5,6 +5,7 @@ from typing import Self
 from spacy.tokens import Doc, Span
 
 from ..features.phrases.ranking import Ranking
+from ..linking import require_link
 from ..storage import pack, unpack
 from ..tables.loading import load_embedded_table
 from ..tables.splitter import measure_lengths
@@ -12,7 +13,6 @@ from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 from .base import BatchPipe
 from .keyphrases import LABEL, Keyphrase, set_scored_spans
-from .linking import require_link
 from .sif_vectorizer import SifVectorizer
 from .texts import Text, get_strings
 

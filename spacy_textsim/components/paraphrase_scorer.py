@@ -11,6 +11,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import TextsimError
+from ..features.calibration import fit_platt_scaling, sigmoid
 from ..features.pairs import (
     ANNOTATIONS,
     SEPARATOR,
@@ -21,14 +22,13 @@ from ..features.pairs import (
     split_pair_doc,
 )
 from ..features.short_pairs import cap_short_pairs
+from ..linking import check_fingerprint, require_link, run_earlier_components
 from ..models.state import dump_model, matches_dump, restore_model
 from ..storage import pack, unpack
 from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
 from .base import TrainedBatchPipe
-from .calibration import fit_platt_scaling, sigmoid
-from .linking import check_fingerprint, require_link, run_earlier_components
 from .pair_scores import score_examples
 from .sif_vectorizer import SifVectorizer
 from .texts import is_dummy_corpus

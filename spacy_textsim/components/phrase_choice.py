@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..features.calibration import sigmoid
 from ..features.phrase_memory import PhraseMemory, hash_spans, key_by_text
 from ..features.span_labels import list_likely_spans, weigh_valid_labels
 from ..features.token_batch import TokenBatch
-from .calibration import sigmoid
 
 MIN_PROBABILITY = 0.005
 UNTUNED_WEIGHTS = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0]

@@ -9,8 +9,8 @@ from spacy.tokenizer import Tokenizer
 from spacy.util import get_lang_class
 
 from ..errors import TextsimError
+from ..linking import walk_parts
 from ..tables.table import Table
-from .linking import walk_parts
 from .paraphrase_scorer import ParaphraseScorer
 from .sif_vectorizer import SifVectorizer
 

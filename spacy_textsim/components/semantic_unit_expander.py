@@ -9,12 +9,12 @@ from ..errors import TextsimError
 from ..features.expanding.packing import Packed, unpack_expansion
 from ..features.expanding.thesaurus import Settings, Thesaurus
 from ..features.expanding.units import find_units, is_annotated
+from ..linking import Provider, require_link
 from ..storage import pack, unpack
 from ..tables.table import Table
 from .base import BatchPipe
 from .expansion_attributes import get_spans_key, register_expansions
 from .extensions import get_user_data_key
-from .linking import Provider, require_link
 
 
 class SemanticUnitExpander(Provider, BatchPipe):

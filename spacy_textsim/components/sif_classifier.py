@@ -12,6 +12,7 @@ from spacy.training import Example
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts
 from ..features.class_variance import WordScores
+from ..linking import require_link, run_earlier_components
 from ..models.heads.base import Head, adapt, make_batch
 from ..models.heads.linear import LinearHead
 from ..models.heads.rbf import RbfHead
@@ -22,7 +23,6 @@ from ..threads import map_in_threads
 from .class_scores import score_classes
 from .extensions import DEFAULT_CLASS_KEY, get_user_data_key, register_label_extension
 from .fitted import FittedOnClasses
-from .linking import require_link, run_earlier_components
 from .texts import Text, get_strings, list_texts
 from .variance_word_filter import VarianceWordFilter
 from .verdicts import Verdicts

@@ -8,12 +8,12 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..errors import TextsimError
+from ..linking import Provider
 from ..tables.loading import table_from_bytes
 from ..tables.recipe import Recipe
 from ..tables.table import Table
 from .base import BatchPipe
 from .extensions import compute_similarity, get_user_data_key, register_vector_extensions
-from .linking import Provider
 from .texts import Text, get_string, get_strings, is_dummy_corpus
 from .vector_hooks import install_hooks
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.vocab import create_vocab
 
 from ..errors import TextsimError
-from .linking import run_earlier_components
+from ..linking import run_earlier_components
 from .texts import Text, get_string
 
 # So few that a batch's states stay in the processor's cache.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..features.calibration import softmax
 from ..features.span_labels import OPEN_BEFORE, weigh_valid_labels
-from .calibration import softmax
 
 
 def measure_joint_loss(

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts
 from ..features.class_variance import WordScores
+from ..linking import Provider
 from ..storage import pack, unpack
 from ..tables.splitter import Words, measure_lengths
 from ..tables.table import Table, cut_batches
@@ -16,7 +17,6 @@ from ..threads import map_in_threads
 from .extensions import register_filter_extension
 from .fitted import FittedOnClasses
 from .keyphrases import set_scored_spans
-from .linking import Provider
 from .texts import Text
 
 if TYPE_CHECKING:

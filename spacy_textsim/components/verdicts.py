@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..errors import TextsimError
-from .calibration import fit_platt_scaling, fit_temperature, sigmoid, softmax
+from ..features.calibration import fit_platt_scaling, fit_temperature, sigmoid, softmax
 
 # What turns an SVM's scores into fair logits on most data. Held-out texts adjust it.
 USUAL_SLOPE = 4.0

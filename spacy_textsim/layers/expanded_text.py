@@ -6,8 +6,8 @@ from spacy.tokens import Doc
 from thinc.api import Dropout, Model, chain
 from thinc.types import Floats2d, Ragged
 
-from ..components.linking import require_link
 from ..features.expanding.packing import Packed, cut_expansions, pack_expansion, unpack_expansion
+from ..linking import require_link
 from .dense import dense
 from .parsed_tokens import InT
 

@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..components.linking import check_fingerprint, require_link
 from ..features.token_batch import read_attributes
+from ..linking import check_fingerprint, require_link
 
 if TYPE_CHECKING:
     from ..tables.table import Table

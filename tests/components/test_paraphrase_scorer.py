@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import spacy_textsim as textsim
 from spacy_textsim import TextsimError
-from spacy_textsim.components.calibration import fit_platt_scaling, sigmoid
 from spacy_textsim.components.pair_scores import measure_calibration_error
+from spacy_textsim.features.calibration import fit_platt_scaling, sigmoid
 
 SAME = [
     ("The parcel was not delivered", "The parcel wasn’t delivered"),

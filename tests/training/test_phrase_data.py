@@ -2,8 +2,9 @@ import pytest
 import spacy
 
 from spacy_textsim import TextsimError
+from spacy_textsim.io.phrase_rows import parse_phrases
 from spacy_textsim.training.hashtags import read_hashtags
-from spacy_textsim.training.labelled_phrases import make_phrase_docs, parse_phrases
+from spacy_textsim.training.labelled_phrases import make_phrase_docs
 from spacy_textsim.training.train_keyphrases import hold_out
 
 

@@ -76,7 +76,7 @@ def make_variance_word_filter(
         "key": DEFAULT_CLASS_KEY,
         "head": "linear",
         "choices": {},
-        "expansion_shares": [0.0, 0.5, 1.0],
+        "expansion_shares": [0.0, 0.15, 0.4],
         "expansion_sizes": [10, 3, 35],
         "abstention": 0.005,
         "seed": 0,

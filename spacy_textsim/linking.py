@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-from ..errors import TextsimError
+from .errors import TextsimError
 
 Linked = TypeVar("Linked")
 
