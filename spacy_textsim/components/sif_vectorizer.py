@@ -45,6 +45,7 @@ class SifVectorizer(Provider, BatchPipe):
         self.lang = lang
         self.recipe = recipe
         self.key = key
+        self.user_data_key = get_user_data_key(f"{key}_vector")
         self.override_vectors = override_vectors
         self.word_filter_name = word_filter_name
         self.word_filter: VarianceWordFilter | None = None
@@ -95,11 +96,10 @@ class SifVectorizer(Provider, BatchPipe):
         return compute_similarity(strings[0], strings[1], *self._encode(strings))
 
     def annotate(self, docs: Sequence[Doc]) -> None:
-        user_data_key = get_user_data_key(f"{self.key}_vector")
         vectors = self._encode([doc.text for doc in docs])
         for doc, vector in zip(docs, vectors, strict=True):
             # A view would keep the whole batch alive for as long as one Doc is kept.
-            doc.user_data[user_data_key] = vector.copy()
+            doc.user_data[self.user_data_key] = vector.copy()
             if self.override_vectors:
                 install_hooks(doc, self)
 

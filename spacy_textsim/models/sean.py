@@ -10,7 +10,6 @@ from spacy.util import registry
 from thinc.api import Dropout, Model, chain
 from thinc.types import Floats2d, Ragged
 
-from ..components.extensions import get_user_data_key
 from ..errors import TextsimError
 from ..layers.dense import dense
 from ..layers.expanded_text import ExpandedText
@@ -120,7 +119,7 @@ def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT, is_train: boo
         return pooled
     # Joining a Doc's text is slow, so the vectorizer's own result is used where it is there.
     source: Any = model.get_ref("table")
-    key = get_user_data_key(f"{source.vectorizer.key}_vector")
+    key = source.vectorizer.user_data_key
     missing = iter(source.table.encode([doc.text for doc in docs if key not in doc.user_data]))
     vectors = np.array(
         [doc.user_data[key] if key in doc.user_data else next(missing) for doc in docs]
