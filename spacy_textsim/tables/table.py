@@ -27,6 +27,8 @@ class Lookup(NamedTuple):
 
 def cut_batches(lengths: np.ndarray) -> list[slice]:
     """Consecutive slices of like size, as many for each thread. No text is cut."""
+    if len(lengths) == 1:
+        return [slice(0, None)]
     ends, threads = np.cumsum(lengths + 1), count_threads()
     total = int(ends[-1]) if len(ends) else 0
     rounds = total // (threads * MAX_BATCH_CHARACTERS) + 1

@@ -35,7 +35,7 @@ def sum_rows(
 
 
 def to_ranges(bounds: np.ndarray) -> np.ndarray:
-    return np.stack([bounds[:-1], bounds[1:]], axis=1)
+    return bounds.repeat(2)[1:-1].reshape(-1, 2)
 
 
 def normalize(vectors: np.ndarray) -> np.ndarray:
