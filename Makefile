@@ -18,7 +18,7 @@ test: .venv/.test
 setup: .venv/.all
 
 # One alone: make bench ONLY=encoding
-bench: .venv/.all
+bench: .venv/.peers
 	$(BIN)/python -m benchmarks --data $(DATA) $(ONLY)
 
 check-install:
@@ -39,5 +39,9 @@ $(BIN)/python:
 
 .venv/.all: setup.cfg | $(BIN)/python
 	$(BIN)/pip install --quiet torch==2.13.0
-	$(BIN)/pip install --quiet --editable ".[distill,transformers,ru,dask,test,peers]"
+	$(BIN)/pip install --quiet --editable ".[distill,transformers,ru,dask,test]"
+	touch $@
+
+.venv/.peers: .venv/.all
+	$(BIN)/pip install --quiet --editable ".[peers]"
 	touch $@
