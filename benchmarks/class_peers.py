@@ -21,7 +21,9 @@ def train_fasttext(texts, labels):
         path.write_text("\n".join(sorted(lines, key=hash_line)), "utf-8")
         settings = {"epoch": max(50, 600_000 // len(texts)), "lr": 0.5, "dim": 50, "wordNgrams": 2}
         # With fewer than ten threads, fastText leaves part of its matrix uninitialised.
-        return fasttext.train_supervised(str(path), **settings, bucket=200_000, thread=10, verbose=0)
+        return fasttext.train_supervised(
+            str(path), **settings, bucket=200_000, thread=10, verbose=0
+        )
 
 
 def hash_line(line: str) -> int:

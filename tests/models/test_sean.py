@@ -39,7 +39,8 @@ def predict(nlp, texts):
 def trained(tmp_path_factory):
     """The shipped config through `spacy train`, with a toy tagger for its parser."""
     folder, config = tmp_path_factory.mktemp("sean"), load_config(CONFIGS / "sean.cfg")
-    own = {name: part for name, part in config["components"].items() if "factory" in part}
+    parts = {name: config["components"][name] for name in config["nlp"]["pipeline"]}
+    own = {name: part for name, part in parts.items() if "factory" in part}
     config["components"] = {"toy_tagger": {"factory": "toy_tagger"}, **own}
     config["nlp"]["pipeline"] = list(config["components"])
     frozen = config["nlp"]["pipeline"][:-1]
