@@ -25,7 +25,7 @@ HEADER = "Feature", "`nlp(text)`", "`nlp.pipe`", "two processes", "bulk call", "
 SIZES = 10, 1000, 100_000
 LONG_TEXTS, SENTENCES_IN_LONG = 200, 30
 # A stream of Docs is cut short after this time, and its rate so far counts.
-STREAM_SECONDS = 1.5
+STREAM_SECONDS = 1.0
 PARSER = ["tok2vec", "tagger", "parser", "attribute_ruler"]
 PAIR_SETS = {"ru": "paraphraser", "zh": "afqmc"}
 
@@ -117,6 +117,7 @@ def measure_streams(nlp, enabled, warm_up, inputs):
     prepare = list
     if enabled[-1:] == ["paraphrase_scorer"]:
         prepare = lambda texts: [textsim.join_pair(*pair) for pair in pair_up(texts)]  # noqa: E731
+    deque(nlp.pipe(prepare(warm_up), disable=disable), 0)  # Forked workers then start warm.
     processes = [
         lambda texts: (nlp(text, disable=disable) for text in texts),
         lambda texts: nlp.pipe(texts, disable=disable, batch_size=256),

@@ -18,6 +18,8 @@ class SifTransformer(TransformerMixin, BaseEstimator):
     vectorizer's replace those of the pipeline's own.
     """
 
+    vectorizer_: Any
+
     def __init__(
         self,
         model: str | None = None,
@@ -37,9 +39,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         texts = get_strings(X)
         source = spacy.load(self.model) if self.model else spacy.blank(self.lang)
         nlp = spacy.blank(str(source.lang), vocab=source.vocab)
-        self.vectorizer_: Any = nlp.add_pipe(
-            "sif_vectorizer", config=dict(self.vectorizer_config or {})
-        )
+        self.vectorizer_ = nlp.add_pipe("sif_vectorizer", config=dict(self.vectorizer_config or {}))
         if self.vectorizer_config:
             self.vectorizer_.fit(texts)
         else:

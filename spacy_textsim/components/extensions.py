@@ -11,9 +11,9 @@ DEFAULT_FILTER_KEY = "keywords"
 DEFAULT_CLASS_KEY = "predicted"
 
 
-def get_user_data_key(extension: str) -> Any:
-    """Where spaCy keeps a Doc extension. Writing there is much faster than through `doc._`."""
-    return "._.", extension, None, None
+def get_user_data_key(extension: str, token_start: int | None = None) -> Any:
+    """Where spaCy keeps an extension. Writing there is much faster than through `._`."""
+    return "._.", extension, token_start, None
 
 
 def register_vector_extensions(key: str) -> None:

@@ -14,7 +14,7 @@ from ..tables.splitter import Words, measure_lengths
 from ..tables.table import Table, cut_batches
 from ..tables.weighted import pool_weighted
 from ..threads import map_in_threads
-from .extensions import register_filter_extension
+from .extensions import get_user_data_key, register_filter_extension
 from .fitted import FittedOnClasses
 from .keyphrases import set_scored_spans
 from .texts import Text
@@ -154,7 +154,8 @@ class VarianceWordFilter(Provider, FittedOnClasses):
             spans: dict[Any, float] = {}
             for score, word in sorted(found.values(), key=lambda entry: -entry[0]):
                 if len(spans) < self.max_keywords:
-                    spans.setdefault(doc.char_span(*offsets[word], alignment_mode="expand"), score)
+                    start, end = offsets[word]
+                    spans.setdefault(doc.char_span(start, end, alignment_mode="expand"), score)
             set_scored_spans(doc, self.key, list(spans), list(spans.values()))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -178,7 +179,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         stops = np.searchsorted(offsets[:, 0], starts + lengths)
         kept = np.append(0, np.cumsum(~is_cut))
         for start in starts[(stops > firsts) & (kept[stops] == kept[firsts])].tolist():
-            doc.user_data["._.", self.extension, start, None] = True
+            doc.user_data[get_user_data_key(self.extension, start)] = True
 
     def _choose_probe(self) -> tuple["Probe", int]:
         from ..features.cut_search import probe_with_ridge

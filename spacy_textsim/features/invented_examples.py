@@ -19,7 +19,8 @@ def invent_examples(table: Table, data: LabelledTexts) -> tuple[list[str], np.nd
     count = min(len(data), MAX_BACKGROUND_TEXTS, size // 100)
     bags = np.random.default_rng(0).integers(size, size=(count, BACKGROUND_WORDS))
     background = [
-        " ".join(filter(str.isalpha, map(tokenizer.id_to_token, bag))) for bag in bags.tolist()
+        " ".join(filter(str.isalpha, (tokenizer.id_to_token(row) or "" for row in bag)))
+        for bag in bags.tolist()
     ]
     targets = np.zeros((len(named) + count, len(names)), bool)
     targets[np.arange(len(named)), named] = True

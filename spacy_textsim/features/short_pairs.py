@@ -24,6 +24,6 @@ def cap_short_pairs(
         if (
             (cosine := float(one @ other)) < MIN_COSINE
             and not any(map(str.isdigit, "".join(pair)))
-            and SequenceMatcher(None, *pair).ratio() < MIN_SPELLING_LIKENESS
+            and SequenceMatcher(None, pair[0], pair[1]).ratio() < MIN_SPELLING_LIKENESS
         ):
             scores[row] = np.minimum(scores[row], max(cosine, 0))

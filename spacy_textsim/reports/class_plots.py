@@ -46,6 +46,6 @@ def plot_projections(
         deep: Any = figure.add_subplot(2, 2, place + 2, projection="3d")
         for column, colour in zip(columns, COLOURS, strict=False):
             own = points[shown.targets[:, column]].T
-            flat.scatter(*own[:2], s=9, c=colour, alpha=0.7)
+            flat.scatter(own[0], own[1], s=9, c=colour, alpha=0.7)
             deep.scatter(*own, s=6, c=colour)
     return figure

@@ -73,7 +73,7 @@ def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str
 def _train_textcat(
     config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None
 ) -> tuple[Language, Validation]:
-    splits = make_splits(data, dev, base.lang if base else config["nlp"]["lang"], 0, folds=10)
+    splits = make_splits(data, dev, str(base.lang if base else config["nlp"]["lang"]), 0, folds=10)
     if not splits:
         raise TextsimError("There are too few texts to hold some out. Add more, or give --dev.")
     training, held_out = splits[0]

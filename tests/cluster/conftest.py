@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from spacy_textsim.cli import app
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def client():
     pytest.importorskip("distributed")
     from spacy_textsim import cluster
