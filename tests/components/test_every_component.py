@@ -16,7 +16,6 @@ from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.features.expanding.candidates import name_family
 from spacy_textsim.features.expanding.spelling import get_speller
 from spacy_textsim.features.lemmas import find_lemma
 from tests.components.cases import CASES, TEXTS, add, build, run
@@ -149,9 +148,8 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
     for step in range(6):
         with nlp.memory_zone():
             run(case, nlp, [f"ticket w{step}x{number}" for number in range(1000)])
-        # functools bounds these three, at more words than a quick test can make.
+        # functools bounds these two, at more words than a quick test can make.
         find_lemma.cache_clear()
-        name_family.cache_clear()
         get_speller(nlp.get_pipe("sif_vectorizer").table.splitter, "en").correct.cache_clear()
         sizes.append(tracemalloc.get_traced_memory()[0])
     tracemalloc.stop()
