@@ -12,7 +12,7 @@ from ..io.reading import read_rows
 from ..io.writing import check_output, check_page, write_rows
 from ..search.limits import DEFAULT_THRESHOLD
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, IdColumn, Model, OutputFile, reads_files
+from .options import Columns, IdColumn, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ def dedupe(
     ] = DEFAULT_THRESHOLD,
     drop: Annotated[bool, Option("--drop", help="Write only the kept rows.")] = False,
     output: OutputFile = None,
-    report: Annotated[Path | None, Option(help="Also write this .html page.")] = None,
+    report: Report = None,
     verify: Annotated[
         bool, Option(help="Have the scorer verify each pair. Else the threshold is a cosine.")
     ] = True,
