@@ -19,6 +19,8 @@ CODE_MASK = (1 << KIND_SHIFT) - 1
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _JAMO = re.compile("[\u1100-\u11ff]")
 _EMOJI_SELECTOR = "\ufe0f"
+# Past the last code point. It stands in for a mark that the normaliser drops.
+_IDLE_MARK = sys.maxunicode + 1
 
 
 def to_codes(text: str) -> np.ndarray:
@@ -43,7 +45,8 @@ def works_by_character(normalizer: Mapping[str, Any] | None) -> bool:
 
 class CharacterMap:
     def __init__(self, tokenizer: Tokenizer) -> None:
-        self.entries = np.zeros(sys.maxunicode + 1, np.uint32)
+        self.entries = np.zeros(_IDLE_MARK + 1, np.uint32)
+        self.entries[_IDLE_MARK] = DROPPED << KIND_SHIFT
         self._normalize = tokenizer.normalizer.normalize_str
         self._pre_tokenize = tokenizer.pre_tokenizer.pre_tokenize_str
         added = [token.content for token in tokenizer.get_added_tokens_decoder().values()]
@@ -51,8 +54,25 @@ class CharacterMap:
         self._added_starts.discard("")
         self._learn(range(128))
 
-    def learn(self, codes: np.ndarray) -> None:
-        self._learn(set(_list_unseen(codes, self.entries).tolist()))
+    def prepare(self, codes: np.ndarray) -> np.ndarray:
+        """Learn the new code points, and replace the marks that change nothing, such as stress."""
+        positions = _find_unsure(codes, self.entries)
+        if not len(positions):
+            return codes
+        self._learn(set(codes[positions[self.entries[codes[positions]] == UNSEEN]].tolist()))
+        marks = positions[self.entries[codes[positions]] >> KIND_SHIFT == CONTEXTUAL]
+        pairs = list(zip(codes[marks - 1].tolist(), codes[marks].tolist(), strict=True))
+        is_idle = {pair: self._is_idle(*pair) for pair in set(pairs)}
+        prepared = codes.copy()
+        prepared[marks[[is_idle[pair] for pair in pairs]]] = _IDLE_MARK
+        return prepared
+
+    def _is_idle(self, before: int, mark: int) -> bool:
+        """After another mark it may still combine with the letter, so only the first can be."""
+        letter, added = replace_surrogates(chr(before)), replace_surrogates(chr(mark))
+        if self.entries[before] >> KIND_SHIFT < SPACE or self._normalize(added):
+            return False
+        return self._normalize(letter + added) == self._normalize(letter)
 
     def _learn(self, codes: Iterable[int]) -> None:
         for code in codes:
@@ -76,12 +96,12 @@ class CharacterMap:
 
 
 @kernel
-def _list_unseen(codes: np.ndarray, entries: np.ndarray) -> np.ndarray:
-    unseen, count = np.empty_like(codes), 0
-    for code in codes:
-        if entries[code] == UNSEEN:
-            unseen[count], count = code, count + 1
-    return unseen[:count]
+def _find_unsure(codes: np.ndarray, entries: np.ndarray) -> np.ndarray:
+    positions, count = np.empty(len(codes), np.int64), 0
+    for position, code in enumerate(codes):
+        if entries[code] >> KIND_SHIFT < DROPPED:
+            positions[count], count = position, count + 1
+    return positions[:count]
 
 
 def _may_combine(character: str) -> bool:

@@ -41,8 +41,8 @@ class FloretTable(Table):
     def _get_settings(self) -> dict[str, Any]:
         return {**super()._get_settings(), "floret": self.hashing}
 
-    def _encode_one(self, text: str, out: np.ndarray) -> bool:
-        return False
+    def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
+        out[:] = self._look_up_and_pool(texts)
 
     def _check_sizes(self) -> None:
         """Any number of hashed rows serves any vocabulary."""

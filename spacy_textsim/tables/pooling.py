@@ -66,18 +66,21 @@ def pool(
 @kernel
 def split_and_pool(
     utf32: bytes,
+    lengths: np.ndarray,
     characters: np.ndarray,
     pieces: np.ndarray,
     unknown: int,
     rows: np.ndarray,
     weights: np.ndarray,
     out: np.ndarray,
-) -> bool:
-    """One text in one call, since calls cost more than its words. False if it is UNSURE."""
-    codes = np.frombuffer(utf32, np.uint32)
-    bounds = np.array([0, len(codes)])
+) -> np.ndarray:
+    """All in one call, since calls cost more than a few texts do. Returns the UNSURE texts."""
+    codes, bounds = np.frombuffer(utf32, np.uint32), np.zeros(len(lengths) + 1, np.int64)
+    for text, length in enumerate(lengths):
+        bounds[text + 1] = bounds[text] + length
     ranges, _, _, piece_bounds, ids = split_codes(codes, bounds, characters, pieces, unknown)
-    if ranges[0, 0] == UNSURE:
-        return False
+    unsure = np.flatnonzero(ranges[:, 0] == UNSURE)
+    for text in unsure:
+        ranges[text, 0] = ranges[text, 1] = 0
     pool(ranges, piece_bounds, ids, rows, weights, out)
-    return True
+    return unsure

@@ -38,15 +38,15 @@ def measure_lengths(texts: Sequence[str]) -> np.ndarray:
 def join_codes(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """All the code points, and where each text starts among them."""
     bounds = np.zeros(len(texts) + 1, np.int64)
-    np.cumsum(measure_lengths(texts), out=bounds[1:])
+    measure_lengths(texts).cumsum(out=bounds[1:])
     return to_codes("".join(texts)), bounds
 
 
 class Splitter:
     """Strings to words, with exactly the ids that `tokenizers` gives.
 
-    The compiled lookup serves BERT-style WordPiece tokenizers. Texts with combining marks, and
-    all other kinds of tokenizer, go to the library.
+    The compiled lookup serves BERT-style WordPiece tokenizers. Texts in which marks combine,
+    and all other kinds of tokenizer, go to the library.
     """
 
     def __init__(self, tokenizer_json: str) -> None:
@@ -94,11 +94,11 @@ class Splitter:
         if self.characters is None:
             return split_with_library(texts)
         codes, bounds = join_codes(texts)
-        self.characters.learn(codes)
+        codes = self.characters.prepare(codes)
         words = Words(
             *split_codes(codes, bounds, self.characters.entries, self.pieces, self.unknown_id)
         )
-        unsure = np.flatnonzero(words.ranges[:, 0] == UNSURE)
+        (unsure,) = (words.ranges[:, 0] == UNSURE).nonzero()
         if not len(unsure):
             return words
         rest = split_with_library([texts[position] for position in unsure.tolist()])

@@ -27,14 +27,15 @@ class Lookup(NamedTuple):
 
 def cut_batches(lengths: np.ndarray) -> list[slice]:
     """Consecutive slices of like size, as many for each thread. No text is cut."""
-    if len(lengths) == 1:
+    if len(lengths) < 2:
+        return [slice(0, None)] * len(lengths)
+    ends = (lengths + 1).cumsum()
+    if (total := int(ends[-1])) < 2 * MIN_BATCH_CHARACTERS:
         return [slice(0, None)]
-    ends, threads = np.cumsum(lengths + 1), count_threads()
-    total = int(ends[-1]) if len(ends) else 0
+    threads = count_threads()
     rounds = total // (threads * MAX_BATCH_CHARACTERS) + 1
     count = min(threads * rounds, total // MIN_BATCH_CHARACTERS)
-    batch_numbers = ends * count // (total + 1)
-    starts = np.flatnonzero(np.diff(batch_numbers, prepend=-1)).tolist()
+    starts = sorted(set(ends.searchsorted(np.arange(count) * total // count).tolist()))
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)]
 
 
@@ -75,14 +76,11 @@ class Table:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Float32 rows of length 1, or 0 for a text with no known word."""
         out = np.empty((len(texts), self.rows.shape[1]), np.float32)
-        if len(texts) == 1 and self._encode_one(texts[0], out):
-            return out
-
-        def encode_batch(batch: slice) -> None:
-            words, rows, weights = self.look_up(texts[batch], by_word=False)
-            pool(words.ranges, words.piece_bounds, words.ids, rows, weights, out[batch])
-
-        map_in_threads(encode_batch, cut_batches(measure_lengths(texts)))
+        lengths = measure_lengths(texts)
+        if len(batches := cut_batches(lengths)) == 1:
+            self._encode_batch(texts, lengths, out)
+        else:
+            map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
         return out
 
     def replace(self, rows: np.ndarray, weights: np.ndarray) -> "Table":
@@ -99,17 +97,22 @@ class Table:
     def _get_settings(self) -> dict[str, Any]:
         return {"tokenizer": self.splitter.tokenizer_json}
 
-    def _encode_one(self, text: str, out: np.ndarray) -> bool:
+    def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
         splitter = self.splitter
-        return splitter.characters is not None and split_and_pool(
-            text.encode("utf-32-le", "surrogatepass"),
-            splitter.characters.entries,
-            splitter.pieces,
-            splitter.unknown_id,
-            self.rows,
-            self.weights,
-            out,
-        )
+        if splitter.characters is None:
+            out[:] = self._look_up_and_pool(texts)
+            return
+        utf32 = "".join(texts).encode("utf-32-le", "surrogatepass")
+        vocabulary = splitter.characters.entries, splitter.pieces, splitter.unknown_id
+        unsure = split_and_pool(utf32, lengths, *vocabulary, self.rows, self.weights, out)
+        if len(unsure):
+            out[unsure] = self._look_up_and_pool([texts[at] for at in unsure.tolist()])
+
+    def _look_up_and_pool(self, texts: Sequence[str]) -> np.ndarray:
+        words, rows, weights = self.look_up(texts, by_word=False)
+        out = np.empty((len(texts), self.width), np.float32)
+        pool(words.ranges, words.piece_bounds, words.ids, rows, weights, out)
+        return out
 
     def _check_sizes(self) -> None:
         size = self.splitter.tokenizer.get_vocab_size()

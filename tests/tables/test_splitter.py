@@ -68,6 +68,13 @@ def test_offsets_point_into_the_users_text(table, text):
     ]
 
 
+def test_stress_marks_need_no_library(monkeypatch):
+    splitter = make_splitter(["дорога", "ѓ"], "ru")
+    assert splitter.split(["г\u0301"]).ids.tolist() == [2]
+    monkeypatch.setattr(splitter, "tokenizer", None)
+    assert splitter.split(["Доро\u0301га дорога\u0301"]).ids.tolist() == [1, 1]
+
+
 def test_half_an_emoji_is_read(table):
     assert table.encode(["card \ud83d", "ca\u0301rd \ud83d"]) == pytest.approx(
         table.encode(["card"] * 2)
