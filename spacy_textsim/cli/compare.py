@@ -40,14 +40,15 @@ def _compare_file(
     columns: list[str] | None,
     reading: ReadOptions,
 ) -> None:
-    from ..components.comparing import explain_pairs
-    from ..reports.marking import describe_differences
+    from ..components.comparing import compare, list_differences
+    from ..reports.marking import MAX_NAMED_DIFFERENCES, describe_differences
 
     check_output(output, file)
     rows = read_rows(file, reading)
-    explanations = explain_pairs(load_scoring_pipeline(model), rows.text_pairs(columns))
-    scores = [round(explanation.score, 4) for explanation in explanations]
-    reasons = [describe_differences(explanation.differences) for explanation in explanations]
+    nlp, pairs = load_scoring_pipeline(model), rows.text_pairs(columns)
+    scores = [round(score, 4) for score in compare(nlp, pairs).tolist()]
+    differences = list_differences(nlp, pairs, MAX_NAMED_DIFFERENCES)
+    reasons = [describe_differences(*found) for found in differences]
     write_rows(rows.with_columns(paraphrase_score=scores, differences=reasons), output)
 
 

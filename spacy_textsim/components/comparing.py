@@ -1,13 +1,13 @@
 """The bulk calls that the paraphrase scorer serves."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from spacy.language import Language
 
 from ..errors import TextsimError
-from ..features.alignment.differences import Part, find_parts
+from ..features.alignment.differences import Part, find_gravest, find_parts
 from ..features.alignment.reader import load_reader
 from .pipelines import get_scorer
 from .texts import Text, get_strings
@@ -27,14 +27,16 @@ def compare(nlp: Language, pairs: Iterable[Sequence[Text]]) -> np.ndarray:
 
 def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:
     """The score, and the stretches of the two texts that agree and that differ."""
-    return explain_pairs(nlp, [(text1, text2)])[0]
+    scorer, sides = get_scorer(nlp), _get_sides([(text1, text2)])
+    (parts,) = find_parts(load_reader(nlp.lang, scorer.table), *sides)
+    return Explanation(scorer.compare(*sides, nlp).item(), *parts)
 
 
-def explain_pairs(nlp: Language, pairs: Iterable[Sequence[Text]]) -> list[Explanation]:
-    scorer, (texts1, texts2) = get_scorer(nlp), _get_sides(pairs)
-    scores = scorer.compare(texts1, texts2, nlp).tolist()
-    found = find_parts(load_reader(nlp.lang, scorer.table), texts1, texts2)
-    return [Explanation(score, *parts) for score, parts in zip(scores, found, strict=True)]
+def list_differences(
+    nlp: Language, pairs: Iterable[Sequence[Text]], limit: int
+) -> Iterator[tuple[list[Part], int]]:
+    """Each pair's gravest differences, and the count of all."""
+    return find_gravest(load_reader(nlp.lang, get_scorer(nlp).table), *_get_sides(pairs), limit)
 
 
 def _get_sides(pairs: Iterable[Sequence[Text]]) -> tuple[list[str], list[str]]:

@@ -15,6 +15,7 @@ from ..features.span_labels import label_tokens, weigh_valid_labels
 from ..features.token_batch import TokenBatch
 from ..models.state import dump_model, restore_model
 from ..storage import pack, unpack
+from ..threads import map_in_threads
 from .base import TrainedBatchPipe
 from .keyphrases import LABEL, Keyphrase, set_scored_spans
 from .phrase_choice import (
@@ -242,10 +243,15 @@ class KeyphraseTagger(TrainedBatchPipe):
     def _predict_logits(self, docs: Sequence[Doc], tokens: TokenBatch) -> list[np.ndarray]:
         hints, edges = self._describe(tokens), np.append(tokens.starts, len(tokens))
         logits = [np.empty((len(tokens), classes), np.float32) for classes in (2, 5)]
-        for batch in cut_by_tokens(docs):
+
+        def predict_batch(batch: slice) -> None:
             rows = slice(edges[batch.start], edges[batch.stop])
             if rows.stop > rows.start:
                 logits[0][rows], logits[1][rows] = self.model.predict((docs[batch], hints[rows]))
+
+        # Another tok2vec may not be safe on threads.
+        run = map if self._needs_pipeline else map_in_threads
+        list(run(predict_batch, list(cut_by_tokens(docs))))
         return logits
 
     def _list_candidates(self, docs: Sequence[Doc]) -> Candidates:

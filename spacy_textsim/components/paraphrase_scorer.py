@@ -1,4 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from importlib.resources import files
 from typing import Any, Self
 
@@ -75,7 +76,7 @@ class ParaphraseScorer(TrainedBatchPipe):
     def labels(self) -> tuple[str, ...]:
         return name_labels(self.key)[: self.cfg.get("label_count", 1)]
 
-    @property
+    @cached_property
     def needs_docs(self) -> bool:
         return any(node.attrs.get("needs_docs") for node in self.model.walk())
 

@@ -13,7 +13,7 @@ from ..linking import run_earlier_components
 from .texts import Text, get_string
 
 # So few that a batch's states stay in the processor's cache.
-BATCH_TOKENS = 2000
+BATCH_TOKENS = 1000
 MAX_STRINGS = 300_000
 
 

@@ -58,8 +58,9 @@ class Verdicts:
         """The score below which that share of the right held-out answers falls, or 0 if lower."""
         if not abstention or not self.right_scores:
             return -np.inf
-        shares = np.linspace(0, 1, len(self.right_scores))
-        return min(0.0, float(np.interp(abstention, shares, self.right_scores)))
+        below, share = divmod(abstention * (len(self.right_scores) - 1), 1)
+        lower, upper = self.right_scores[int(below) : int(below) + 2]
+        return min(0.0, lower + share * (upper - lower))
 
     def find_confidence(self, min_precision: float) -> float:
         """The least confidence at which the held-out answers were that precise."""

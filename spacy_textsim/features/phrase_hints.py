@@ -4,7 +4,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from .phrase_memory import PhraseMemory, hash_spans, key_by_text
+from ..compiled import kernel
+from ..tables.hashing import MISSING, SEED, extend_hash, get_value, make_map, set_value
+from .phrase_memory import PhraseMemory
 from .token_batch import TokenBatch
 
 
@@ -23,7 +25,7 @@ class PhraseHints(NamedTuple):
         columns = [
             self.phrases.describe(tokens.words, tokens.texts, gold).reshape(len(tokens), 12),
             self.stems.describe(tokens.stems, tokens.texts, words)[:, 0],
-            *describe_repeats(tokens),
+            describe_repeats(tokens.stems, tokens.lengths),
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -33,23 +35,26 @@ def _split_spans(bounds: np.ndarray) -> np.ndarray:
     return np.array(inside, np.int64)[:, None] + [0, 1]
 
 
-def describe_repeats(tokens: TokenBatch) -> list[np.ndarray]:
-    """For the runs of 1 to 3 stems that start or end at a token: how often, and how early."""
-    rows, first_rows = np.arange(len(tokens)), tokens.starts[tokens.texts]
-    lengths = tokens.lengths[tokens.texts]
-    columns = [(rows - first_rows) / lengths, np.log1p(np.minimum(lengths, 400)) / 5]
-    for size in (1, 2, 3):
-        whole = rows[rows + size <= first_rows + lengths]
-        keys = hash_spans(tokens.stems, whole[:, None] + [0, size])
-        _, firsts, runs, counts = np.unique(
-            key_by_text(keys, tokens.texts[whole]),
-            return_index=True,
-            return_inverse=True,
-            return_counts=True,
-        )
-        earliness = 1 / (1 + (whole[firsts[runs]] - first_rows[whole]) / 10)
-        for values in (np.log(np.minimum(counts[runs], 10)), earliness):
-            for shift in sorted({0, size - 1}):
-                columns.append(np.zeros(len(rows)))
-                columns[-1][whole + shift] = values
-    return columns
+@kernel
+def describe_repeats(stems: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """A token's place and its text's length. Then, for the runs of 1 to 3 stems that start or end
+    at it: how often they occur in the text, and how early."""
+    rows, start = np.zeros((len(stems), 12), np.float32), 0
+    for length in lengths:
+        own, keys = rows[start : start + length], np.full(length, SEED)
+        for at in range(length):
+            own[at, 0], own[at, 1] = at / length, np.log1p(min(length, 400)) / 5
+        for size, (often, early) in enumerate(((2, 3), (4, 6), (8, 10)), 1):
+            firsts, counts = make_map(length), np.zeros(length, np.int64)
+            for at in range(length - size + 1):
+                keys[at] = extend_hash(keys[at], stems[start + at + size - 1])
+                if get_value(firsts, keys[at]) == MISSING:
+                    set_value(firsts, keys[at], at)
+                counts[get_value(firsts, keys[at])] += 1
+            for at in range(length - size + 1):
+                first = get_value(firsts, keys[at])
+                for end in range(min(size, 2)):
+                    own[at + end * (size - 1), often + end] = np.log(min(counts[first], 10))
+                    own[at + end * (size - 1), early + end] = 1 / (1 + first / 10)
+        start += length
+    return rows

@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
+from ..tables.splitter import measure_lengths
 from ..tables.table import Table
 
 MAX_CHARACTERS = 24
@@ -16,14 +17,16 @@ def cap_short_pairs(
     table: Table, texts1: Sequence[str], texts2: Sequence[str], scores: np.ndarray
 ) -> None:
     """Two short texts without digits, unlike in both meaning and spelling, get their cosine."""
-    for row in np.flatnonzero(scores[:, 0] > MIN_COSINE).tolist():
-        if len(texts1[row]) > MAX_CHARACTERS or len(texts2[row]) > MAX_CHARACTERS:
-            continue
-        pair = sorted([texts1[row].lower(), texts2[row].lower()])
-        one, other = table.encode(pair)
+    longer = np.maximum(measure_lengths(texts1), measure_lengths(texts2))
+    (rows,) = ((scores[:, 0] > MIN_COSINE) & (longer <= MAX_CHARACTERS)).nonzero()
+    if not len(rows):
+        return
+    pairs = [sorted([texts1[row].lower(), texts2[row].lower()]) for row in rows.tolist()]
+    cosines = np.einsum("ij,ij->i", *map(table.encode, zip(*pairs, strict=True)))
+    for row, (one, other), cosine in zip(rows.tolist(), pairs, cosines.tolist(), strict=True):
         if (
-            (cosine := float(one @ other)) < MIN_COSINE
-            and not any(map(str.isdigit, "".join(pair)))
-            and SequenceMatcher(None, pair[0], pair[1]).ratio() < MIN_SPELLING_LIKENESS
+            cosine < MIN_COSINE
+            and not any(map(str.isdigit, one + other))
+            and SequenceMatcher(None, one, other).ratio() < MIN_SPELLING_LIKENESS
         ):
             scores[row] = np.minimum(scores[row], max(cosine, 0))

@@ -18,9 +18,9 @@ def hash_word_parts(
     docs: Sequence[Doc], words: np.ndarray, cut: Callable[[str], str]
 ) -> np.ndarray:
     """The hash of a part of each word. Each distinct word is cut once."""
-    distinct, places = np.unique(words, return_inverse=True)
-    parts = [hash_string(cut(docs[0].vocab.strings[word])) for word in distinct.tolist()]
-    return np.array(parts, np.uint64)[places]
+    listed = words.tolist()
+    parts = {word: hash_string(cut(docs[0].vocab.strings[word])) for word in set(listed)}
+    return np.fromiter(map(parts.__getitem__, listed), np.uint64, len(listed))
 
 
 class TokenBatch:
@@ -28,8 +28,8 @@ class TokenBatch:
 
     def __init__(self, docs: Sequence[Doc]) -> None:
         self.lengths = np.fromiter(map(len, docs), np.int64, len(docs))
-        self.starts = np.cumsum(self.lengths) - self.lengths
-        self.texts = np.repeat(np.arange(len(docs)), self.lengths)
+        self.starts = self.lengths.cumsum() - self.lengths
+        self.texts = np.arange(len(docs)).repeat(self.lengths)
         values = read_attributes(docs, [LOWER, IS_PUNCT, IS_SPACE, IS_STOP])
         self.words = values[:, 0].copy()
         self.stems = hash_word_parts(docs, self.words, lambda word: word[:STEM_LENGTH])

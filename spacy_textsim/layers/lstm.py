@@ -30,16 +30,13 @@ def lstm(
 
 
 def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Callable]:
-    from .kernels import multiply_rows
+    from .lstm_steps import list_steps, multiply_columns
 
     W, U, b = (np.asarray(model.get_param(name)) for name in "WUb")
     inputs, runs = np.ascontiguousarray(X.dataXd, W.dtype), []
     for way in range(len(W)):
-        if is_train:
-            gates = inputs @ W[way] + b[way]
-        else:
-            gates = multiply_rows(inputs, np.ascontiguousarray(W[way].T), b[way])
-        steps = _list_steps(np.asarray(X.lengths), reverse=bool(way))
+        gates = inputs @ W[way] + b[way] if is_train else multiply_columns(inputs, W[way], b[way])
+        steps = list_steps(np.asarray(X.lengths), bool(way))
         runs.append(_run_direction(gates, U[way], *steps, is_train))
 
     def backprop(dY: OutT) -> InT:
@@ -67,14 +64,6 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
     bias = model.ops.alloc2f(directions, columns)
     bias[:, width : 2 * width] = 1  # The forget gate starts open, so that gradients reach far back.
     model.set_param("b", bias)
-
-
-def _list_steps(lengths: np.ndarray, reverse: bool) -> tuple[np.ndarray, np.ndarray]:
-    """The rows in reading order, and the row read before each: -1 at a sequence's start."""
-    rows, stops = np.arange(lengths.sum()), np.cumsum(lengths)
-    last = rows + 1 if reverse else rows - 1
-    last[(stops - 1 if reverse else stops - lengths)[lengths > 0]] = -1
-    return rows[::-1].copy() if reverse else rows, last
 
 
 def _run_direction(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..compiled import helper, kernel
 
+_BLOCK = 16
 _HALF, _ONE, _SATURATED = np.float32(0.5), np.float32(1), np.float32(4.97)
 _P = tuple(map(np.float32, (135135, 17325, 378)))
 _Q = tuple(map(np.float32, (135135, 62370, 3150, 28)))
@@ -40,6 +41,34 @@ def _add_product(out: np.ndarray, row: int, X: np.ndarray, source: int, M: np.nd
     for at in range(rest, len(M)):
         for j in range(M.shape[1]):
             out[row, j] += X[source, at] * M[at, j]
+
+
+@kernel
+def multiply_columns(X: np.ndarray, W: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """X W + b. Unlike BLAS, it rounds a row the same wherever it stands."""
+    Y = np.empty((len(X), W.shape[1]), X.dtype)
+    for row in range(len(X)):
+        for j in range(len(b)):
+            Y[row, j] = b[j]
+    # Each part of W stays in the nearest cache while the rows pass.
+    for top in range(0, len(X), _BLOCK):
+        for first in range(0, len(W), _BLOCK):
+            for row in range(top, min(top + _BLOCK, len(X))):
+                _add_product(Y, row, X[:, first:], row, W[first : first + _BLOCK])
+    return Y
+
+
+@kernel
+def list_steps(lengths: np.ndarray, reverse: bool) -> tuple[np.ndarray, np.ndarray]:
+    """The rows in reading order, and the row read before each: -1 at a sequence's start."""
+    order, last = np.empty(lengths.sum(), np.int64), np.empty(lengths.sum(), np.int64)
+    start = 0
+    for length in lengths:
+        for step in range(length):
+            row = order[start + step] = start + length - 1 - step if reverse else start + step
+            last[row] = order[start + step - 1] if step else -1
+        start += length
+    return order, last
 
 
 @kernel

@@ -82,7 +82,7 @@ def _name(source: Source, row: int) -> str:
 
 
 def _describe_pair(name: str, score: float, kept: str, text: str, parts: list[Part]) -> list[Any]:
-    reason = describe_differences(parts)
+    reason = describe_differences(parts, len(parts))
     if np.isnan(score):
         is_long = max(len(kept), len(text)) > MAX_CHARACTERS
         reason = "too long to verify" if is_long else f"unknown words differ; {reason}"

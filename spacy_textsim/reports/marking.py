@@ -8,15 +8,14 @@ MAX_NAMED_DIFFERENCES = 5
 
 
 def describe_difference(part: Part) -> str:
-    sides = [f"'{text}'" if text else "nothing" for text in (part.text1, part.text2)]
-    if part.kind == "order":
-        return f"order: {sides[0]} moved"
-    return f"{part.kind}: {sides[0]} / {sides[1]}"
+    one = f"'{part.text1}'" if part.text1 else "nothing"
+    other = f"'{part.text2}'" if part.text2 else "nothing"
+    return f"order: {one} moved" if part.kind == "order" else f"{part.kind}: {one} / {other}"
 
 
-def describe_differences(differences: Sequence[Part]) -> str:
-    named = [describe_difference(part) for part in differences[:MAX_NAMED_DIFFERENCES]]
-    rest = len(differences) - len(named)
+def describe_differences(gravest: Sequence[Part], count: int) -> str:
+    named = [describe_difference(part) for part in gravest[:MAX_NAMED_DIFFERENCES]]
+    rest = count - len(named)
     return "; ".join([*named, f"and {rest} more"] if rest else named)
 
 

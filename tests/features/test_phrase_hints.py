@@ -28,5 +28,6 @@ def test_a_training_text_does_not_see_its_own_labels(nlp):
 
 
 def test_repeats_are_counted_within_a_text(nlp):
-    counts = np.exp(describe_repeats(read(nlp, ["networks of Network", "network"]))[2])
+    tokens = read(nlp, ["networks of Network", "network"])
+    counts = np.exp(describe_repeats(tokens.stems, tokens.lengths)[:, 2])
     assert counts == pytest.approx([2, 1, 2, 1])

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiled import helper, kernel
-from ...tables.splitter import measure_lengths
+from ...tables.splitter import join_codes, measure_lengths
 from ...tables.table import cut_batches
+from ...threads import map_in_threads
 from .edits import find_run_end, is_name, keeps_place
 from .linking import UNLINKED, Side, get_terms, link_texts
 from .reader import TermBatch, TermReader
@@ -17,17 +18,8 @@ from .rewriting import KIND_NAMES, WORD
 # Beyond the kinds of term. A pair's differences are listed in the order of _GRAVITY.
 _NAME, _OPPOSITE, _ORDER, _SAME = range(len(KIND_NAMES), len(KIND_NAMES) + 4)
 _NAMES = ("wording", *KIND_NAMES[1:], "name", "opposite", "order", "same")
-_GRAVITY = (
-    "identifier",
-    "number",
-    "date",
-    "unit",
-    "negation",
-    "opposite",
-    "name",
-    "wording",
-    "order",
-)
+_GRAVITY = "identifier number date unit negation opposite name wording order same".split()  # noqa: SIM905
+_RANKS = np.array([_GRAVITY.index(name) for name in _NAMES])
 
 
 class Part(NamedTuple):
@@ -124,41 +116,61 @@ def _list_parts(batch: TermBatch, pair_count: int, out: np.ndarray) -> int:
 
 def find_parts(reader: TermReader, texts1: Sequence[str], texts2: Sequence[str]) -> Iterator[Parts]:
     for batch in cut_batches(measure_lengths(texts1) + measure_lengths(texts2)):
-        yield from _find_in_batch(reader, texts1[batch], texts2[batch])
+        sides = texts1[batch], texts2[batch]
+        rows = _find_rows(reader, *sides)
+        agreements = _make_parts(rows[rows[:, 1] == _SAME], *sides)
+        yield from map(Parts, agreements, _make_parts(rows[rows[:, 1] != _SAME], *sides))
 
 
-def _find_in_batch(reader: TermReader, texts1: Sequence[str], texts2: Sequence[str]) -> list[Parts]:
+def find_gravest(
+    reader: TermReader, texts1: Sequence[str], texts2: Sequence[str], limit: int
+) -> Iterator[tuple[list[Part], int]]:
+    """Each pair's first differences, and the count of all. Long texts have hundreds."""
+
+    def find_in_batch(batch: slice) -> tuple[np.ndarray, np.ndarray]:
+        rows = _find_rows(reader, texts1[batch], texts2[batch])
+        rows = rows[rows[:, 1] != _SAME]
+        ranks = np.arange(len(rows)) - rows[:, 0].searchsorted(rows[:, 0])
+        return rows[ranks < limit], np.bincount(rows[:, 0], minlength=len(texts1[batch]))
+
+    batches = cut_batches(measure_lengths(texts1) + measure_lengths(texts2))
+    for batch, (rows, counts) in zip(batches, map_in_threads(find_in_batch, batches), strict=True):
+        parts = _make_parts(rows, texts1[batch], texts2[batch])
+        yield from zip(parts, counts.tolist(), strict=True)
+
+
+def _find_rows(reader: TermReader, texts1: Sequence[str], texts2: Sequence[str]) -> np.ndarray:
+    """Those of `_list_parts`, by pair and then by gravity, with neighbouring words joined."""
     batch = reader.read([*texts1, *texts2])
     rows = np.full((len(batch.terms), 6), -1)
-    results = [Parts([], []) for _ in texts1]
-    for pair, kind, *offsets in rows[: _list_parts(batch, len(texts1), rows)].tolist():
-        texts = texts1[pair], texts2[pair]
-        part = _make_part(_NAMES[kind], texts, offsets)
-        listed = results[pair].agreements if kind == _SAME else results[pair].differences
-        if listed and kind in (WORD, _NAME) and (joined := _join(listed[-1], part, texts)):
-            listed[-1] = joined
-        elif part not in listed[-1:]:  # The terms of one phrase, such as a date, share its offsets.
-            listed.append(part)
-    for parts in results:
-        parts.differences.sort(key=lambda part: _GRAVITY.index(part.kind))
-    return results
+    rows = rows[: _list_parts(batch, len(texts1), rows)]
+    rows = rows[np.argsort(rows[:, 1] == _SAME, kind="stable")]
+    # The terms of one phrase, such as a date, share its offsets.
+    rows = rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]
+    is_first = np.ones(len(rows), bool)
+    is_first[1:] = ~_mark_joined(rows, texts1, texts2)
+    joined = rows[is_first]
+    joined[:, 3::2] = rows[np.roll(is_first, -1), 3::2]
+    return joined[np.lexsort((_RANKS[joined[:, 1]], joined[:, 0]))]
 
 
-def _make_part(kind: str, texts: tuple[str, str], offsets: list[int]) -> Part:
-    first, second = offsets[:2], offsets[2:]
-    spans = [(start, end) if start >= 0 else None for start, end in (first, second)]
-    return Part(kind, texts[0][slice(*first)], texts[1][slice(*second)], *spans)
+def _mark_joined(rows: np.ndarray, texts1: Sequence[str], texts2: Sequence[str]) -> np.ndarray:
+    """Whether each row and the next are one phrase: only space parts them in each text."""
+    earlier, later = rows[:-1], rows[1:]
+    is_joined = (earlier[:, :2] == later[:, :2]).all(axis=1) & np.isin(later[:, 1], (WORD, _NAME))
+    for column, texts in ((2, texts1), (4, texts2)):
+        codes, bounds = join_codes(texts)
+        visible = np.append(0, np.cumsum(~np.char.isspace(codes.view("U1"))))
+        end, start = earlier[:, column + 1], later[:, column]
+        has_gap = visible[bounds[later[:, 0]] + start] == visible[bounds[earlier[:, 0]] + end]
+        is_joined &= np.where(end < 0, start < 0, (start > end) & has_gap)
+    return is_joined
 
 
-def _join(earlier: Part, later: Part, texts: tuple[str, str]) -> Part | None:
-    """The two as one phrase, if only space parts them in each text."""
-    offsets: list[int] = []
-    sides = (earlier.offsets1, later.offsets1), (earlier.offsets2, later.offsets2)
-    for text, (one, other) in zip(texts, sides, strict=True):
-        if one and other and text[one[1] : other[0]].isspace():
-            offsets += one[0], other[1]
-        elif one or other:
-            return None
-        else:
-            offsets += -1, -1
-    return _make_part(later.kind, texts, offsets) if earlier.kind == later.kind else None
+def _make_parts(rows: np.ndarray, texts1: Sequence[str], texts2: Sequence[str]) -> list[list[Part]]:
+    parts: list[list[Part]] = [[] for _ in texts1]
+    for pair, kind, start1, end1, start2, end2 in rows.tolist():
+        one, other = texts1[pair][start1:end1], texts2[pair][start2:end2]
+        offsets = (start1, end1) if start1 >= 0 else None, (start2, end2) if start2 >= 0 else None
+        parts[pair].append(Part(_NAMES[kind], one, other, *offsets))
+    return parts
