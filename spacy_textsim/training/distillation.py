@@ -17,6 +17,7 @@ from ..tables.word_vectors import make_splitter
 from .losses import match_similarities, match_vectors
 from .numbers import separate_numbers
 from .row_learner import Rates, RowLearner
+from .smoothing import smooth_inflected
 from .vocabulary import choose_pieces, estimate_word_shares
 
 MIN_TEXTS = 100
@@ -77,7 +78,8 @@ def distill_table(
     ]
     for name, loss, goals, rates in passes:
         _run_pass(learner, counts, goals, loss, rates, rng.permutation(len(goals)), name)
-    rows = separate_numbers(learner.fold(), splitter.tokenizer.get_vocab(), lang)
+    rows = smooth_inflected(learner.fold(), ["", *pieces], shares, lang)
+    rows = separate_numbers(rows, splitter.tokenizer.get_vocab(), lang)
     return Table(splitter, rows, np.ones(len(rows))).quantize()
 
 

@@ -5,10 +5,12 @@ from scipy.special import log_softmax
 from scipy.stats import spearmanr
 
 from spacy_textsim import TextsimError
+from spacy_textsim.tables.weighted import normalize
 from spacy_textsim.training import cache, losses
 from spacy_textsim.training.distillation import distill_table
 from spacy_textsim.training.labelled_pairs import LabelledPairs
 from spacy_textsim.training.row_learner import RowLearner
+from spacy_textsim.training.smoothing import smooth_inflected
 from spacy_textsim.training.tuning import TuningSettings, measure_table, tune_table
 from tests.gradients import differentiate
 
@@ -100,3 +102,13 @@ def test_the_cache_survives_an_interrupt(tmp_path, monkeypatch):
     found = cache.compute_cached(compute, [1, 2, 3], name="teacher", folder=tmp_path)
     assert found.ravel().tolist() == [1, 2, 3]
     assert seen == [[1, 2], [3], [3]]
+
+
+def test_forms_of_a_word_are_drawn_together_only_where_words_have_many():
+    forms = ["кошка", "кошки", "кошке", "дом", "дома", "дому"]
+    rows = np.eye(6, dtype=np.float32)
+    units = normalize(smooth_inflected(rows, forms, dict.fromkeys(forms, 0.1), "ru"))
+    assert units[0] @ units[1] > 0.3
+    assert units[0] @ units[3] == pytest.approx(0, abs=1e-5)
+    words = ["cat", "cats", "house", "dog", "tree", "sky"]
+    assert smooth_inflected(rows, words, {}, "en") is rows
