@@ -5,8 +5,8 @@ from pathlib import Path
 import spacy
 from scipy.stats import spearmanr
 
-from spacy_textsim.cli.labelled import read_splits
 from spacy_textsim.io.options import ReadOptions
+from spacy_textsim.io.pair_rows import read_splits
 from spacy_textsim.tables.weighted import normalize
 from spacy_textsim.training.teacher import Teacher
 from spacy_textsim.training.tuning import TuningSettings, tune_table

@@ -6,8 +6,8 @@ import spacy
 import typer
 from spacy.tokens import DocBin
 
-from spacy_textsim.cli.labelled import read_splits
 from spacy_textsim.io.options import ReadOptions
+from spacy_textsim.io.pair_rows import read_splits
 
 
 def main(file: Path, folder: Path, lang: str = "en") -> None:

@@ -6,8 +6,8 @@ import spacy
 import typer
 from markdown_tables import format_table
 
-from spacy_textsim.cli.labelled import read_labelled_pairs
 from spacy_textsim.io.options import ReadOptions
+from spacy_textsim.io.pair_rows import read_labelled_pairs
 from spacy_textsim.reports.feature_survey import survey_features
 
 PUBLISHED_Q1_AND_Q2 = {

@@ -5,9 +5,9 @@ from pathlib import Path
 import spacy
 import typer
 
-from spacy_textsim.cli.labelled import read_labelled_pairs
 from spacy_textsim.components.pipelines import get_vectorizer
 from spacy_textsim.io.options import ReadOptions
+from spacy_textsim.io.pair_rows import read_labelled_pairs
 from spacy_textsim.training.tuning import measure_table
 
 

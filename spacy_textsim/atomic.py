@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -19,11 +19,11 @@ def replacing_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(path: Path, marker: str) -> Iterator[Path]:
+def replacing_folder(path: Path, marker: str, stale: Collection[str] = ()) -> Iterator[Path]:
     """Yield an empty temporary folder, which replaces `path` if the block succeeds.
 
-    `marker` names a file that only our outputs of this kind hold; see `check_folder`. Whatever
-    else the earlier folder held is carried over.
+    `marker` matches a file that only our outputs of this kind hold; see `check_folder`. Whatever
+    else the earlier folder held is carried over, but for the names in `stale`.
     """
     check_folder(path, marker)
     with _staged(path) as (draft, target):
@@ -32,13 +32,16 @@ def replacing_folder(path: Path, marker: str) -> Iterator[Path]:
         check_folder(path, marker)  # the block may have run for hours
         if target.exists():
             shutil.copytree(
-                target, draft, True, partial(_list_taken, target, draft), dirs_exist_ok=True
+                target, draft, True, partial(_list_left, target, draft, stale), dirs_exist_ok=True
             )
         _move(draft, target)
 
 
-def _list_taken(target: Path, draft: Path, folder: str, names: list[str]) -> list[str]:
-    return [name for name in names if (draft / Path(folder, name).relative_to(target)).is_file()]
+def _list_left(
+    target: Path, draft: Path, stale: Collection[str], folder: str, names: list[str]
+) -> list[str]:
+    paths = (Path(folder, name).relative_to(target) for name in names)
+    return [path.name for path in paths if str(path) in stale or (draft / path).is_file()]
 
 
 def check_folder(path: Path, marker: str, *inputs: Path | str | None) -> None:
@@ -50,7 +53,7 @@ def check_folder(path: Path, marker: str, *inputs: Path | str | None) -> None:
         raise TextsimError(f"{path}: this is a file, and the output is a folder.")
     if Path.cwd().is_relative_to(path.resolve()):
         raise TextsimError(f"{path}: the working folder cannot be replaced. Name a new folder.")
-    if any(path.iterdir()) and not (path / marker).is_file():
+    if any(path.iterdir()) and not any(path.glob(marker)):
         raise TextsimError(
             f"{path}: this folder is not empty and not an earlier output (it has no {marker}). "
             "Name a new or empty folder."

@@ -1,6 +1,7 @@
 """How a component finds the earlier one that it names: as spaCy's listeners find their tok2vec."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, TypeVar
 
 from spacy.language import Language
@@ -43,6 +44,20 @@ class Provider:
         for part in walk_parts(component):
             if getattr(part, f"{self.role}_name", None) in (self.name, ANY):
                 self.add_listener(part, component.name)
+            elif getattr(part, self.role, None) is self:
+                # `rename_pipe` keeps this link, but the saved config would not. spaCy empties the
+                # map whenever the pipeline changes.
+                self.listener_map = {**self.listener_map, component.name: [part]}
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        for user, (part,) in self.listener_map.items():
+            if getattr(part, self.role) is self:
+                old = getattr(part, f"{self.role}_name")
+                raise TextsimError(
+                    f"'{user}' knows '{self.name}' as '{old}', so the saved pipeline would not "
+                    f"work. Call nlp.rename_pipe('{self.name}', '{old}')."
+                )
+        super().to_disk(path, exclude=exclude)  # type: ignore[misc]
 
 
 def require_link(linked: Linked | None, user: str, factory: str, wanted: str | None) -> Linked:

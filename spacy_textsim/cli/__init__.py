@@ -24,6 +24,7 @@ from . import (
     train_classes,
     train_keyphrases,
     train_pairs,
+    train_vectors,
 )
 
 app = typer.Typer(
@@ -49,7 +50,7 @@ for command in (
     app.command()(command)
 train = typer.Typer(help="Train a pipeline on your own labelled rows.", no_args_is_help=True)
 for trainer in (
-    train_pairs.vectors,
+    train_vectors.vectors,
     train_pairs.pairs,
     train_keyphrases.keyphrases,
     train_classes.classes,

@@ -6,7 +6,7 @@ from typer import Option
 from ..atomic import replacing_file
 from ..io.options import ReadOptions
 from ..io.writing import check_destination
-from .options import Columns, File, LabelColumn, Lang, Model, reads_files
+from .options import Columns, File, LabelColumn, Labels, Lang, Model, reads_files
 from .pipelines import open_pipeline
 
 
@@ -21,19 +21,20 @@ def convert(
     model: Model = None,
     columns: Columns = None,
     label_column: LabelColumn = "label",
+    labels: Labels = None,
     *,
     reading: ReadOptions,
 ) -> None:
     """Write labelled pairs as a corpus for `spacy train` and `spacy evaluate`."""
     from spacy.tokens import DocBin
 
-    from .labelled import read_labelled_pairs
+    from ..io.pair_rows import read_labelled_pairs
 
     check_destination(output, file)
-    scale = (
-        read_labelled_pairs(scale_from, reading, columns, label_column)[1] if scale_from else None
-    )
-    pairs, _ = read_labelled_pairs(file, reading, columns, label_column, scale)
+    scale = None
+    if scale_from:
+        _, scale = read_labelled_pairs(scale_from, reading, columns, label_column, kind=labels)
+    pairs, _ = read_labelled_pairs(file, reading, columns, label_column, scale, labels)
     docs = DocBin(attrs=[], docs=pairs.make_docs(open_pipeline(model, lang)))
     with replacing_file(output) as draft:
         docs.to_disk(draft)

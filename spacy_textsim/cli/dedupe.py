@@ -4,12 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ..atomic import replacing_file
 from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_rows
+from ..io.writing import check_output, check_page, write_page, write_rows
 from ..search.limits import DEFAULT_THRESHOLD
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, IdColumn, Model, OutputFile, Report, reads_files
@@ -48,7 +47,8 @@ def dedupe(
     reading: ReadOptions,
 ) -> None:
     """Point each row that repeats an earlier one, in whatever words, to that row."""
-    from ..reports.duplicate_summary import Source, list_columns, summarize
+    from ..io.duplicate_rows import Source, list_columns
+    from ..reports.duplicate_summary import summarize
     from ..search.duplicates import find_duplicates
 
     cluster = Cluster(scheduler, workers, memory_limit)
@@ -69,12 +69,12 @@ def dedupe(
     if shard_rows is not None:
         raise TextsimError("--shard-rows needs --workers or --scheduler.")
     inputs = list(filter(None, [file, against]))
-    check_output(output, *inputs)
     if report:
         check_page(report, *inputs)
     if against and against.resolve() == file.resolve():
         raise TextsimError(f"{name_of(file)}: --against names the same file. Leave it out.")
     rows = read_rows(file, reading)
+    check_output(output, *inputs, one_column=drop and len(rows.columns) == 1)
     other_rows = read_rows(against, reading) if against else None
     source = Source.from_rows(rows, columns, id_column)
     other = None if other_rows is None else Source.from_rows(other_rows, columns, id_column)
@@ -91,9 +91,7 @@ def dedupe(
     if report:
         from ..reports.duplicate_page import render_duplicate_page
 
-        page = render_duplicate_page(nlp, found, source, other, verify)
-        with replacing_file(report) as draft:
-            draft.write_text(page, "utf-8")
+        write_page(render_duplicate_page(nlp, found, source, other, verify), report)
     if drop:
         write_rows(rows.take((found.duplicate_of < 0).nonzero()[0]), output)
     else:

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..atomic import check_folder
 from ..io.options import ReadOptions
+from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
 from ..io.reading import read_rows
 from .options import Columns, Lang, Model, OutputFolder, reads_files
-from .pipelines import PIPELINE_MARKER, open_pipeline, save_pipeline
+from .pipelines import open_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -32,11 +32,11 @@ def distill(
     reading: ReadOptions,
 ) -> None:
     """Make a table that imitates a transformer on your texts."""
-    from ..components.pipelines import replace_table
+    from ..components.replacing import replace_table
     from ..training.distillation import distill_table
     from ..training.teacher import Teacher
 
-    check_folder(output, PIPELINE_MARKER, *files, model, cache.expanduser())
+    check_pipeline_folder(output, *files, model, cache.expanduser())
     nlp = open_pipeline(model, lang)
     texts = [text.strip() for file in files for text in read_rows(file, reading).texts(columns)]
     table = distill_table(

@@ -5,6 +5,7 @@ from typer import Option
 
 from ..atomic import replacing_file
 from ..errors import TextsimError
+from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_destination
@@ -30,6 +31,7 @@ def embed(
     """Write one float32 vector for each row, as a NumPy array."""
     import numpy as np
 
+    from ..components.coverage import check_known_words
     from ..components.pipelines import get_vectorizer
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
@@ -41,6 +43,8 @@ def embed(
         raise TextsimError(f"{output}: vectors are written as a NumPy array, so name a .npy file.")
     check_destination(output, file)
     texts = read_rows(file, reading).texts(columns)
-    vectors = get_vectorizer(load_bulk_pipeline(model)).encode(texts)
+    nlp = load_bulk_pipeline(model)
+    check_known_words(nlp, texts, name_of(file))
+    vectors = get_vectorizer(nlp).encode(texts)
     with replacing_file(output) as draft, draft.open("wb") as stream:
         np.save(stream, vectors)

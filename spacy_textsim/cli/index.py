@@ -1,6 +1,7 @@
 import logging
 
 from ..atomic import check_folder
+from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..search.limits import INDEX_FILE
@@ -21,12 +22,15 @@ def index(
     reading: ReadOptions,
 ) -> None:
     """Save a file's texts as an index, for `textsim search` and for Python."""
+    from ..components.coverage import check_known_words
     from ..search.index import Index
 
     check_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)
     texts, ids = rows.texts(columns), rows.ids(id_column)
-    made = Index(load_bulk_pipeline(model))
+    nlp = load_bulk_pipeline(model)
+    check_known_words(nlp, texts, name_of(file))
+    made = Index(nlp)
     made.add(texts, ids)
     made.to_disk(output)
     logger.info(f"Saved {len(made):,} texts to {output}.")

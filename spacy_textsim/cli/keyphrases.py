@@ -1,3 +1,4 @@
+from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, write_rows
@@ -19,6 +20,7 @@ def keyphrases(
     reading: ReadOptions,
 ) -> None:
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
+    from ..components.coverage import check_known_words
     from ..components.extracting import list_keyphrases
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
@@ -29,5 +31,7 @@ def keyphrases(
     check_output(output, file)
     rows = read_rows(file, reading)
     texts = rows.texts(columns)
-    phrases = list_keyphrases(load_bulk_pipeline(model), texts)
+    nlp = load_bulk_pipeline(model)
+    check_known_words(nlp, texts, name_of(file))
+    phrases = list_keyphrases(nlp, texts)
     write_rows(rows.with_columns(keyphrases=phrases), output)

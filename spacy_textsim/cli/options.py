@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..io.options import ReadOptions
+from ..training.label_kinds import LabelKind
 
 File = Annotated[
     Path,
@@ -22,6 +23,9 @@ Columns = Annotated[
     list[str] | None, Option("--column", help="A column that holds text. May be repeated.")
 ]
 LabelColumn = Annotated[str, Option(help="The column that holds the labels.")]
+Labels = Annotated[
+    LabelKind | None, Option(help="The kind of the pairs' labels.", show_default="by their values")
+]
 IdColumn = Annotated[
     str | None, Option(help="The column that names each row.", show_default="row numbers")
 ]

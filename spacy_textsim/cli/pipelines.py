@@ -1,15 +1,11 @@
-"""The pipelines that commands open and write."""
+"""The pipelines that commands open."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..atomic import replacing_folder
 from ..errors import TextsimError
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-PIPELINE_MARKER = "sif_vectorizer/table.safetensors"
 
 
 def open_pipeline(model: str | None, lang: str | None = None) -> "Language":
@@ -45,10 +41,3 @@ def load_scoring_pipeline(model: str | None) -> "Language":
     from ..components.pipelines import choose_scoring_pipeline
 
     return choose_scoring_pipeline(load_bulk_pipeline(model))
-
-
-def save_pipeline(nlp: "Language", folder: Path, pages: dict[str, str] | None = None) -> None:
-    with replacing_folder(folder, PIPELINE_MARKER) as draft:
-        nlp.to_disk(draft)
-        for name, page in (pages or {}).items():
-            (draft / name).write_text(page, "utf-8")

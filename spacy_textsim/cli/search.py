@@ -4,6 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import TextsimError
+from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.rows import Rows
@@ -27,18 +28,21 @@ def search(
     reading: ReadOptions,
 ) -> None:
     """Print the rows that are closest in meaning to a query, best first."""
+    from ..components.coverage import are_mostly_unknown, check_known_words
     from ..components.pipelines import get_vectorizer
     from ..search.index import Index
 
     check_output(output, source)
     rows = None if source.is_dir() else read_rows(source, reading)
     index = Index(load_bulk_pipeline(model))
-    if not get_vectorizer(index.nlp).encode(query).any():
+    if are_mostly_unknown(index.nlp, [query]) or not get_vectorizer(index.nlp).encode(query).any():
         raise TextsimError(f"The table knows no word of the query {query!r}. Try another --model.")
     if rows is None:
         index.from_disk(source)
     else:
-        index.add(rows.texts(columns))
+        texts = rows.texts(columns)
+        check_known_words(index.nlp, texts, name_of(source))
+        index.add(texts)
     # For one query, a scan is quicker than preparing the approximate search.
     hits = index.search(query, k, rerank=rerank, exact=True)
     ids, scores = [hit.id for hit in hits], [round(hit.score, 4) for hit in hits]

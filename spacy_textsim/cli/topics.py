@@ -3,12 +3,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ..atomic import replacing_file
 from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_rows
+from ..io.writing import check_output, check_page, write_page, write_rows
 from .options import Columns, File, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
@@ -34,6 +33,7 @@ def topics(
     reading: ReadOptions,
 ) -> None:
     """Group the rows by what they are about, and name each group."""
+    from ..components.coverage import check_known_words
     from ..reports.topic_page import render_topic_page, summarize
     from ..search.topics import MIN_FIT, find_topics
 
@@ -43,6 +43,7 @@ def topics(
     rows = read_rows(file, reading)
     texts = rows.texts(columns)
     nlp = load_bulk_pipeline(model)
+    check_known_words(nlp, texts, name_of(file))
     try:
         found = find_topics(
             nlp, texts, count=count, min_fit=MIN_FIT if min_fit is None else min_fit
@@ -50,8 +51,6 @@ def topics(
     except TextsimError as error:
         raise TextsimError(f"{name_of(file)}: {error}") from error
     if report:
-        page = render_topic_page(nlp, found, texts, name_of(file))
-        with replacing_file(report) as draft:
-            draft.write_text(page, "utf-8")
+        write_page(render_topic_page(nlp, found, texts, name_of(file)), report)
     write_rows(rows.with_columns(topic=found.topic_of, topic_label=found.labels), output)
     logger.info(summarize(found))

@@ -8,7 +8,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from ..io.columns import free_name
+from ..naming import free_name
 from ..search.grouping import KEPT
 from ..search.repeats import spell_group
 

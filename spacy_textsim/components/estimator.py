@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..errors import TextsimError
+from ..tables.recipe import Recipe
 from .pipelines import ensure_vectorizer
 from .texts import Text, get_strings
 
@@ -14,8 +16,8 @@ from .texts import Text, get_strings
 class SifTransformer(TransformerMixin, BaseEstimator):
     """Texts to vectors, for scikit-learn's `Pipeline` and `GridSearchCV`.
 
-    `model` is a pipeline's name or folder. The two mappings hold the components' settings; the
-    vectorizer's replace those of the pipeline's own.
+    `model` is a pipeline's name or folder. `lang` defaults to its language, else to English. The
+    two mappings hold the components' settings.
     """
 
     vectorizer_: Any
@@ -24,7 +26,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         self,
         model: str | None = None,
         *,
-        lang: str = "en",
+        lang: str | None = None,
         word_filter: bool = False,
         vectorizer_config: Mapping[str, Any] | None = None,
         filter_config: Mapping[str, Any] | None = None,
@@ -37,10 +39,19 @@ class SifTransformer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Iterable[Text], y: Iterable[Any] | None = None) -> Self:
         texts = get_strings(X)
-        source = spacy.load(self.model) if self.model else spacy.blank(self.lang)
+        source = spacy.load(self.model) if self.model else spacy.blank(self.lang or "en")
+        settings = dict(self.vectorizer_config or {})
+        recipe = [field.name for field in fields(Recipe) if field.name in settings]
+        if self.lang not in (None, source.lang):
+            raise TextsimError(f"`lang` is '{self.lang}', but `model` is for '{source.lang}'.")
+        if self.model and recipe and settings.get("table") != "vocab":
+            raise TextsimError(
+                f"`model` brings a table, and `vectorizer_config` builds another by {recipe}. Give "
+                "one of them, or set `table` to 'vocab' to build on the model's word vectors."
+            )
         nlp = spacy.blank(str(source.lang), vocab=source.vocab)
-        self.vectorizer_ = nlp.add_pipe("sif_vectorizer", config=dict(self.vectorizer_config or {}))
-        if self.vectorizer_config:
+        self.vectorizer_ = nlp.add_pipe("sif_vectorizer", config=settings)
+        if recipe:
             self.vectorizer_.fit(texts)
         else:
             self.vectorizer_.table = ensure_vectorizer(source).table

@@ -1,5 +1,6 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import TextsimError
@@ -24,9 +25,16 @@ def get_string(text: Text, position: int = 0) -> str:
 
 
 def list_texts(texts: Iterable[Text]) -> list[Text]:
-    if isinstance(texts, Text | bytes) or not isinstance(texts, Iterable):
+    if type(texts) is list:
+        return texts
+    # A data frame would give its columns' names, and a mapping its keys.
+    if len(shape := getattr(texts, "shape", ())) > 1:
+        if shape[1:] != (1,):
+            raise TextsimError(f"Expected one column of texts, not a table of shape {shape}.")
+        return np.asarray(texts, object).ravel().tolist()
+    if isinstance(texts, Text | bytes | Mapping) or not isinstance(texts, Iterable):
         raise TextsimError(f"Expected a list of texts, not one {type(texts).__name__}.")
-    return texts if type(texts) is list else list(texts)
+    return list(texts)
 
 
 def get_strings(texts: Iterable[Text]) -> list[str]:

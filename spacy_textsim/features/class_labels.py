@@ -110,7 +110,7 @@ def _report(rows: set[int], cause: str) -> None:
 
 
 def _check_size(rows: int, labels: list[str]) -> None:
-    if not rows:
+    if not rows or not labels:
         raise TextsimError("No row has both a text and a label.")
     if len(labels) < 2:
         raise TextsimError(f"Every row has the label {labels[0]!r}. Give at least two classes.")

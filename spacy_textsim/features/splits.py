@@ -1,7 +1,6 @@
 """Held-out splits that keep near-duplicates on one side."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -10,17 +9,17 @@ from scipy.sparse.csgraph import connected_components
 from ..compiled import kernel
 from ..tables.hashing import extend_hash
 from ..tables.word_vectors import make_splitter
+from .wording import keep_wording
 
 MIN_JACCARD = 0.8
 
 # MinHash with 12 bands of 4 finds 99.8% of the pairs at that likeness.
 _BANDS, _BAND_SIZE = 12, 4
-_NOT_WORDING = re.compile(r"https?://\S+|@\w+|[\W\d_]+")
 
 
 def group_near_duplicates(texts: Sequence[str], lang: str) -> np.ndarray:
     """A group number for each text. Links, handles, digits, punctuation and case do not count."""
-    words = make_splitter([], lang).split([_NOT_WORDING.sub(" ", text) or text for text in texts])
+    words = make_splitter([], lang).split([keep_wording(text) or text for text in texts])
     own, partners = np.arange(len(texts)), []
     for keys in _hash_bands(words.ranges, words.hashes):
         _, firsts, buckets = np.unique(keys, return_index=True, return_inverse=True)
@@ -28,6 +27,21 @@ def group_near_duplicates(texts: Sequence[str], lang: str) -> np.ndarray:
     edges = np.tile(own, _BANDS), np.concatenate(partners)
     graph = coo_array((np.ones(len(edges[0]), bool), edges), shape=(len(own), len(own)))
     return connected_components(graph, directed=False)[1]
+
+
+def number_copies(texts: Iterable[str]) -> np.ndarray:
+    """A group number for each text, which only its exact copies share."""
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(text, len(numbers)) for text in texts])
+
+
+def draw_groups(groups: np.ndarray, share: float, labels: np.ndarray, seed: int) -> np.ndarray:
+    """Which rows to hold out: that share of the groups, and if it can be some of each label."""
+    count = groups.max() + 1
+    ranks = np.random.default_rng(seed).permutation(count)[groups]
+    by_label = [ranks[labels == label] for label in np.unique(labels)]
+    is_held = (ranks < round(share * count)) | np.isin(ranks, [own.min() for own in by_label])
+    return is_held & ~np.isin(ranks, [own.max() for own in by_label])
 
 
 def assign_folds(

@@ -1,11 +1,12 @@
 """Choosing settings on held-out texts."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from .class_labels import LabelledTexts
-from .splits import assign_folds, group_near_duplicates
+from .splits import assign_folds, group_near_duplicates, number_copies
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 3500
@@ -32,6 +33,11 @@ class Validation(NamedTuple):
     def accuracy(self) -> float:
         return float(self.hits.mean())
 
+    def list_missed(self, labels: list[str]) -> list[str]:
+        """The classes that have held-out texts, none of which got a right answer."""
+        is_missed = self.targets.any(axis=0) & ~self.targets[self.hits].any(axis=0)
+        return list(compress(labels, is_missed))
+
 
 def make_splits(
     data: LabelledTexts, dev: LabelledTexts | None, lang: str, seed: int, folds: int = FOLDS
@@ -41,12 +47,7 @@ def make_splits(
         return [Split(data, dev)]
     splits = _deal(data, group_near_duplicates(data.texts, lang), seed, folds)
     # Where each class is one template, only exact copies can be kept together.
-    return splits or _deal(data, _number_copies(data.texts), seed, folds)
-
-
-def _number_copies(texts: list[str]) -> np.ndarray:
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(text, len(numbers)) for text in texts])
+    return splits or _deal(data, number_copies(data.texts), seed, folds)
 
 
 def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> list[Split]:

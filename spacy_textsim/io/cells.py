@@ -1,9 +1,11 @@
 """Single cells, and how they are spelled in formats that lack their type."""
 
+import ast
 import base64
 import datetime
 import json
 import math
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -61,3 +63,12 @@ def as_json(cell: Any) -> str:
     if hasattr(cell, "tolist"):  # NumPy's arrays and scalars
         return as_json(cell.tolist())
     return _encode(as_text(cell))
+
+
+def read_written_list(cell: Any) -> Any:
+    """The list that a cell spells in JSON or Python, else the cell."""
+    if isinstance(cell, str) and cell.lstrip().startswith("["):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+                return parse(cell.strip())
+    return cell

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from ..naming import free_name
 from .cells import is_blank
 
-# Two words, or a run of a script that is written without spaces (Thai, kana, Chinese).
-PROSE = re.compile(r"[^\W\d_]\S*\s+\S*[^\W\d_]|[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]{4}")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff"  # Thai, kana, Chinese
+# Two words, or a run of a script that is written without spaces.
+PROSE = re.compile(rf"[^\W\d_]\S*\s+\S*[^\W\d_]|[{UNSPACED}]{{4}}")
 SAMPLED_CELLS = 200
 SAMPLED_CHARACTERS = 200
 
@@ -54,15 +56,6 @@ def without_blank_rows(columns: list[Column]) -> list[Column]:
 
 def folded(name: str) -> str:
     return name.strip().casefold()
-
-
-def free_name(name: str, taken: Collection[str]) -> str:
-    """The first of name, name_2, name_3... that is not taken."""
-    candidate, number = name, 1
-    while candidate in taken:
-        number += 1
-        candidate = f"{name}_{number}"
-    return candidate
 
 
 def distinct_names(columns: Sequence[Column]) -> list[str]:

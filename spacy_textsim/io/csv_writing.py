@@ -1,11 +1,11 @@
 """CSV and TSV, out."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import islice
 from types import SimpleNamespace
-from typing import Any
 
 from .cells import as_text
 from .columns import Column
@@ -15,15 +15,16 @@ from .formats import Style
 # What a spreadsheet would run. A signed number is not run, so it stays a number.
 FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?![\d.,]*(?:[eE][+-]?\d+)?\Z)")
 
+logger = logging.getLogger(__name__)
+
 
 def delimited_lines(table: list[Column], style: Style, delimiter: str) -> Iterator[str]:
-    names = [_spelled(column, [column.name])[0] for column in table]
-    columns = [_spelled(column, column.cells) for column in table]
-    records = chain([] if style.bare_values else [names], zip(*columns, strict=True))
+    columns = _spell(table)
+    records = islice(zip(*columns, strict=True), int(style.bare_values), None)
     bare = (
         style.bare_quotes
         and delimiter == "\t"
-        and not any(re.search("[\t\r\n]", "".join(cells)) for cells in [names, *columns])
+        and not any(re.search("[\t\r\n]", "".join(cells)) for cells in columns)
     )
     # writerow returns what write does. Only a CRLF terminator gets both CR and LF quoted.
     sink = SimpleNamespace(write=lambda line: line.removesuffix("\r\n"))
@@ -34,7 +35,19 @@ def delimited_lines(table: list[Column], style: Style, delimiter: str) -> Iterat
         yield join(record) + style.line_end
 
 
-def _spelled(column: Column, cells: list[Any]) -> list[str]:
-    if column.from_csv:
-        return cells
-    return ["'" + text if FORMULA.match(text) else text for text in map(as_text, cells)]
+def _spell(table: list[Column]) -> list[list[str]]:
+    """Each column's name and cells, as text that no spreadsheet will run."""
+    columns, guarded = [], 0
+    for column in table:
+        cells = [column.name, *column.cells]
+        if not column.from_csv:
+            texts = list(map(as_text, cells))
+            cells = ["'" + text if FORMULA.match(text) else text for text in texts]
+            guarded += sum(map(str.__ne__, cells, texts))
+        columns.append(cells)
+    if guarded:
+        logger.warning(
+            f"Put an apostrophe before {guarded:,} cell(s) that a spreadsheet would run as a "
+            "formula. Output to .xlsx or .jsonl keeps them unchanged."
+        )
+    return columns

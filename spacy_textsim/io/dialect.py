@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 
-from .header import TEXT_NAMES
+from .header import TEXT_NAMES, holds_data
 from .options import ReadOptions
 
 DELIMITERS = "\t;,|"  # for a header that holds two: names hold commas more often than tabs
@@ -31,6 +31,10 @@ def find_delimiter(top: Sequence[str], options: ReadOptions) -> tuple[str | None
 def _header_line(top: Sequence[str], header_row: int | None) -> str:
     if header_row:
         return "".join(top[header_row - 1 : header_row])
-    named = [line for line in top if NAMES_TEXT.search(line)]
+    named = [
+        line
+        for line in top
+        if NAMES_TEXT.search(line) and not holds_data(re.split(f"[{DELIMITERS}]", line))
+    ]
     delimited = [line for line in top if not set(line).isdisjoint(DELIMITERS)]
     return next(iter(named + delimited), "")

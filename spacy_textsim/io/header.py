@@ -1,14 +1,17 @@
 """Which row of a CSV file or a sheet names the columns."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from .cells import as_text, is_blank
-from .columns import folded
+from .columns import SAMPLED_CHARACTERS, UNSPACED, folded
 from .formats import FileError
 
 TOP_ROWS = 20  # a header is looked for among this many
 TEXT_NAMES = ("text", "text1")
+# Three words, a closing mark, or a long run without spaces. Columns' names are mostly shorter.
+SENTENCE = re.compile(rf"\w\S*\s+\w\S*\s+\w|[?!？！。]$|\s\w+\.$|[{UNSPACED}]{{7}}")
 
 Row = Sequence[Any]
 
@@ -25,12 +28,21 @@ def find_header(top: Sequence[Row], header_row: int | None) -> tuple[int, list[s
     if number not in filled:
         raise FileError(f"row {number} is empty, so it cannot be the --header-row.")
     names = [as_text(cell) for cell in filled[number]]
-    if not header_row and not _names_text(names) and any(name.isdecimal() for name in names):
+    may_be_data = not _names_text(names) or any(map(is_sentence, names))
+    if not header_row and may_be_data and any(name.isdecimal() for name in names):
         raise FileError(
             f"row {number} looks like data. Give --header-row 0 if there is no header, "
             f"or --header-row {number} if this is it."
         )
     return number, names
+
+
+def is_sentence(cell: str) -> bool:
+    return bool(SENTENCE.search(cell.strip()[:SAMPLED_CHARACTERS]))
+
+
+def holds_data(row: Row) -> bool:
+    return any(cell.strip().isdecimal() or is_sentence(cell) for cell in map(as_text, row))
 
 
 def _below_titles(filled: dict[int, Row]) -> int:
@@ -41,7 +53,9 @@ def _below_titles(filled: dict[int, Row]) -> int:
     widest, only_titles = _extent(filled[first]), _is_title(filled[first])
     for number in others:
         row = filled[number]
-        wider, named, set_apart = _extent(row) > widest, _names_text(row), number - 1 not in filled
+        wider, set_apart = _extent(row) > widest, number - 1 not in filled
+        # In a row of the table, "text" is a value: a ticket's channel, say.
+        named = _names_text(row) and (wider or only_titles or not holds_data(row))
         if (wider and named) or (only_titles and set_apart and (wider or named)):
             return number
         if named or (wider and (widest == 1 or set_apart)):

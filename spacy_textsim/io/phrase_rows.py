@@ -1,12 +1,10 @@
 """Rows with lists of phrases, or posts with hashtags, as Docs with a span group."""
 
-import ast
-import json
 import logging
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import compress
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -15,14 +13,32 @@ from spacy.tokens import Doc
 from ..components.keyphrases import KEY
 from ..errors import TextsimError
 from ..training.hashtags import read_hashtags
-from ..training.labelled_phrases import make_phrase_docs
-from .cells import as_text
+from ..training.labelled_phrases import make_phrase_docs, read_span_docs
+from .cells import as_text, read_written_list
 from .formats import name_of
+from .options import ReadOptions
+from .reading import read_rows
 from .rows import Rows
 
 logger = logging.getLogger(__name__)
 
 _SEPARATORS = ("\n", ";；", "|", ",，、")
+
+
+def read_phrase_docs(
+    path: Path,
+    reading: ReadOptions,
+    nlp: Language,
+    columns: Sequence[str] | None,
+    label_column: str | None,
+) -> list[Doc]:
+    if path.suffix == ".spacy":
+        docs = read_span_docs(path, nlp, label_column)
+    else:
+        docs = read_phrase_rows(read_rows(path, reading), nlp, columns, label_column)
+    if not any(doc.spans[KEY] for doc in docs):
+        raise TextsimError(f"{name_of(path)}: no text holds one of its phrases.")
+    return docs
 
 
 def read_phrase_rows(
@@ -53,7 +69,7 @@ def read_phrase_rows(
 
 def parse_phrases(cells: Sequence[Any], source: str) -> list[list[str]]:
     """A cell is a list, a list written out, or phrases parted by the column's one separator."""
-    cells = [_read_written_list(cell) if isinstance(cell, str) else cell for cell in cells]
+    cells = list(map(read_written_list, cells))
     written = [set(cell.strip()) for cell in cells if isinstance(cell, str)]
     counts = {signs: sum(not cell.isdisjoint(signs) for cell in written) for signs in _SEPARATORS}
     # A sign in a few cells, as in "AT&amp;T", does not displace the one that most cells use.
@@ -67,10 +83,3 @@ def parse_phrases(cells: Sequence[Any], source: str) -> list[list[str]]:
         phrases = (as_text(part).encode(errors="replace").decode().strip() for part in parts)
         lists.append(list(dict.fromkeys(filter(None, phrases))))
     return lists
-
-
-def _read_written_list(cell: str) -> Any:
-    for parse in (json.loads, ast.literal_eval) if cell.lstrip().startswith("[") else ():
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
-            return parse(cell.strip())
-    return cell

@@ -34,10 +34,8 @@ def _looks_structured(source: Decoded) -> bool:
     return bool(has_header) or all("\t" in line for line in top)
 
 
-def text_lines(table: list[Column]) -> Iterator[str]:
-    if len(table) != 1:
-        raise FileError(f"plain text cannot hold {len(table)} columns. Use .csv or .jsonl.")
-    for number, text in enumerate(map(as_text, table[0].cells), 1):
+def text_lines(column: Column) -> Iterator[str]:
+    for number, text in enumerate(map(as_text, column.cells), 1):
         if "\n" in text or "\r" in text:
             raise FileError(f"row {number} holds a line break. Use .csv or .jsonl.")
         yield text + "\n"

@@ -39,11 +39,12 @@ def read_rows(path: Path, options: ReadOptions = NO_OPTIONS) -> Rows:
             raise FileError("is empty.")
     except FileError as error:
         raise TextsimError(f"{name_of(path)}: {error}") from error
-    if options.header_row is None and content.header_row > 1:
+    guessed = content.header_row if options.header_row is None else 0
+    if guessed > 1:
         logger.warning(
-            f"{name_of(path)}: took row {content.header_row} as the header; --header-row overrides."
+            f"{name_of(path)}: took row {guessed} as the header; --header-row overrides."
         )
-    return Rows(table, path, format, content.style)
+    return Rows(table, path, format, content.style, guessed)
 
 
 def _format_of(path: Path, options: ReadOptions) -> str:

@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import TextsimError
+from ..naming import free_name
 from .cells import ABSENT, as_text
-from .columns import Column, folded, free_name
+from .columns import Column, folded
 from .formats import Style, name_of
+from .header import is_sentence
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +22,7 @@ class Rows:
     path: Path | None = None
     format: str = "jsonl"
     style: Style = Style()
+    guessed_header: int = 0  # its row, if the file may have none and the user did not say
 
     def __post_init__(self) -> None:
         if len({len(column) for column in self.table}) > 1:
@@ -93,6 +96,8 @@ class Rows:
         if len(obvious) != len(defaults):
             wanted = "the text column" if len(defaults) == 1 else "each of two text columns"
             raise self._column_error(f"name {wanted} with --column")
+        if self.guessed_header:
+            self._check_header(obvious)
         return obvious
 
     def find_column(self, name: str) -> Column:
@@ -102,6 +107,20 @@ class Rows:
         if len(found) != 1:
             raise self._column_error(f"{len(found) or 'no'} columns are named {name!r}")
         return found[0]
+
+    def _check_header(self, chosen: list[Column]) -> None:
+        """Neither the user nor a usual name vouches for the header, so it may be the first text."""
+        source, row = name_of(self.path), self.guessed_header
+        suspects = [column.name for column in chosen if is_sentence(column.name)] + [
+            column.name for column in self.table if column.name and column.name in column.cells
+        ]
+        if suspects:
+            raise TextsimError(
+                f"{source}: row {row} looks like data ({suspects[0][:60]!r}). Give --header-row 0 "
+                f"if there is no header; if this is it, give --header-row {row} or --column."
+            )
+        names = " and ".join(repr(column.name) for column in chosen)
+        logger.info(f"{source}: read the texts under {names}; --column and --header-row override.")
 
     def _texts_of(self, column: Column) -> list[str]:
         for number, cell in enumerate(column.cells, 1):

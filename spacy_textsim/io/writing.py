@@ -22,13 +22,15 @@ from .rows import Rows
 LINES_A_WRITE = 1000
 
 
-def check_output(path: Path | None, *inputs: Path) -> None:
+def check_output(path: Path | None, *inputs: Path, one_column: bool = False) -> None:
     """Refuse, before long work, a path that `write_rows` could not or must not write."""
     if path is None:
         return
     if extension_of(path) not in EXTENSIONS:
         known = ", ".join(f".{extension}" for extension in EXTENSIONS)
         raise TextsimError(f"{path}: the extension picks the format. Use one of {known}.")
+    if EXTENSIONS[extension_of(path)] == "text" and not one_column:
+        raise TextsimError(f"{path}: plain text cannot hold several columns. Use .csv or .jsonl.")
     check_destination(path, *inputs)
 
 
@@ -59,7 +61,7 @@ def write_rows(rows: Rows, path: Path | None) -> None:
         _write(rows, _printed_format(rows), sys.stdout.buffer)
         sys.stdout.buffer.flush()
         return
-    check_output(path, *([rows.path] if rows.path else []))
+    check_output(path, *([rows.path] if rows.path else []), one_column=len(rows.columns) == 1)
     opener = gzip.open if is_gzipped(path) else open
     try:
         with replacing_file(path) as draft, opener(draft, "wb") as file:
@@ -70,6 +72,11 @@ def write_rows(rows: Rows, path: Path | None) -> None:
         raise TextsimError(
             f"{path}: the cell {error.object[:40]!r} holds half a character. Use .jsonl."
         ) from error
+
+
+def write_page(page: str, path: Path) -> None:
+    with replacing_file(path) as draft:
+        draft.write_text(page, "utf-8", errors="replace")
 
 
 def _printed_format(rows: Rows) -> str:
@@ -97,7 +104,7 @@ def _write(rows: Rows, format: str, file: IO[bytes]) -> None:
 
 def _lines(rows: Rows, format: str) -> Iterator[str]:
     if format == "text":
-        return text_lines(rows.table)
+        return text_lines(*rows.table)
     if format == "json":
         return json_list(rows.table, rows.style)
     if format == "jsonl":

@@ -9,9 +9,10 @@ from spacy.language import Language
 from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vectorizer
 from ..features.alignment.differences import Part, find_parts
 from ..features.alignment.reader import MAX_CHARACTERS, load_reader
+from ..io.duplicate_rows import Source
 from ..search.duplicates import Duplicates
 from ..search.grouping import KEPT
-from .duplicate_summary import Source, count_outcomes
+from .duplicate_summary import count_outcomes
 from .marking import describe_differences, mark_pair
 from .pages import render_page
 

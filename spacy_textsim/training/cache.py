@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..atomic import replacing_file
 from ..progress import track
 
 Item = TypeVar("Item")
@@ -28,8 +29,8 @@ def compute_cached(
         key = hashlib.sha256(json.dumps([name, list(chunk)]).encode()).hexdigest()[:32]
         path = folder / f"{key}.npy"
         if not path.exists():
-            unfinished = path.with_suffix(".unfinished.npy")
-            np.save(unfinished, compute(chunk).astype(np.float16))
-            unfinished.replace(path)
+            rows = compute(chunk).astype(np.float16)
+            with replacing_file(path) as draft:
+                np.save(draft, rows)
         parts.append(np.load(path))
     return np.concatenate(parts)

@@ -2,12 +2,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from catalogue import RegistryError
 from spacy.util import load_config
 from thinc.api import Config, ConfigValidationError
 
 from ..errors import TextsimError
+
+_NAME_LISTS = ("pipeline", "frozen_components", "annotating_components", "annotate")
+_LINKS = ("word_filter", "expander")
 
 
 @contextmanager
@@ -38,3 +42,18 @@ def find_component(config: Config, *factories: str) -> str:
             return name
     wanted = " or ".join(map(repr, factories))
     raise TextsimError(f"The config has no component whose factory is {wanted}.")
+
+
+def rename_component(section: dict[str, Any], old: str, new: str) -> None:
+    """Change its name in a config, and wherever the config refers to it."""
+    for key, value in section.items():
+        if isinstance(value, dict):
+            rename_component(value, old, new)
+            if key == "components":
+                section[key] = {new if name == old else name: own for name, own in value.items()}
+        elif key in _NAME_LISTS and isinstance(value, list):
+            section[key] = [new if name == old else name for name in value]
+        elif key in _LINKS and value == old:
+            section[key] = new
+        elif isinstance(value, str):
+            section[key] = value.replace(f"${{components.{old}.", f"${{components.{new}.")

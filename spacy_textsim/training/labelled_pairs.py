@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 
 from ..errors import TextsimError
 from ..features.pairs import DEFAULT_LABEL, join_pair, name_labels
+from ..features.splits import draw_groups, number_copies
 
 DEV_SHARE = 0.1
 
@@ -24,17 +25,17 @@ class LabelledPairs:
 
     def hold_out(self, seed: int = 0) -> tuple["LabelledPairs", "LabelledPairs"]:
         """Train and dev. Pairs with the same first text stay on one side, if there are enough."""
-        if len(self) < 1 / DEV_SHARE:
-            raise TextsimError(
-                f"{len(self)} pairs are too few to hold some out. Give at least "
-                f"{1 / DEV_SHARE:.0f}, or a --dev file."
-            )
-        numbers: dict[str, int] = {}
-        firsts = np.array([numbers.setdefault(first, len(numbers)) for first, _ in self.pairs])
-        groups = firsts if len(numbers) >= 1 / DEV_SHARE else np.arange(len(self))
-        ranks = np.random.default_rng(seed).permutation(groups.max() + 1)
-        is_dev = ranks[groups] < round(DEV_SHARE * len(ranks))
-        return self.take(np.flatnonzero(~is_dev)), self.take(np.flatnonzero(is_dev))
+        if len(self) >= 1 / DEV_SHARE:
+            classes = self.targets[:, 0] > self.targets[:, 0].mean()
+            for groups in (number_copies(first for first, _ in self.pairs), np.arange(len(self))):
+                is_dev = draw_groups(groups, DEV_SHARE, classes, seed)
+                is_mixed = set(classes[is_dev]) == set(classes[~is_dev])
+                if is_mixed and groups.max() + 1 >= 1 / DEV_SHARE:
+                    return self.take(np.flatnonzero(~is_dev)), self.take(np.flatnonzero(is_dev))
+        raise TextsimError(
+            f"{len(self)} pairs are too few to hold some out. Give at least {1 / DEV_SHARE:.0f}, "
+            "with two paraphrases and two other pairs, or a --dev file."
+        )
 
     def make_docs(self, nlp: Language, key: str = DEFAULT_LABEL) -> Iterator[Doc]:
         for pair, targets in zip(self.pairs, self.targets.tolist(), strict=True):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import TextsimError
+from .label_kinds import LabelKind
 
 _WORDS = {
     **dict.fromkeys(["true", "yes", "same", "duplicate", "paraphrase"], 1.0),
@@ -29,24 +30,17 @@ class LabelScale:
     three_way: bool
 
     @classmethod
-    def infer(cls, values: np.ndarray) -> "LabelScale":
+    def infer(cls, values: np.ndarray, kind: LabelKind | None = None) -> "LabelScale":
         if len(set(values)) < 2:
             found = f"rows 1 to {len(values)} all have the same label" if len(values) else "no rows"
             raise TextsimError(f"{found}; training needs both paraphrases and other pairs.")
-        strays = np.flatnonzero(~np.isin(values, _CLASSES))
-        beyond = strays[np.abs(values[strays]) > 1]
-        if len(beyond) and len(strays) <= _MIN_GRADED_SHARE * len(values):
-            raise TextsimError(
-                f"row {beyond[0] + 1}: the label {values[beyond[0]]:g} is a grade among labels "
-                "that are classes (0 and 1, or -1, 0 and 1). Use one kind."
-            )
-        three_way = set(values) == set(_CLASSES)
-        if three_way and np.mean(values == -1) < _MIN_NEGATIVE_SHARE:
-            raise TextsimError(
-                f"row {np.argmax(values == -1) + 1}: the label -1 is rare among labels 0 and 1. "
-                "With it, 0 would mean a loose paraphrase. Relabel or remove such rows."
-            )
-        return cls(math.floor(values.min()), math.ceil(values.max()), three_way)
+        if kind is None:
+            _refuse_doubtful(values)
+        elif kind != LabelKind.GRADED:
+            _check_classes(values, kind)
+        three_way = kind == LabelKind.THREE_WAY if kind else set(values) == set(_CLASSES)
+        high = 1 if three_way else math.ceil(values.max())
+        return cls(math.floor(values.min()), high, three_way)
 
     def __str__(self) -> str:
         if self.three_way:
@@ -64,6 +58,31 @@ class LabelScale:
         if self.three_way:
             return np.stack([values >= 0, values >= 1], axis=1).astype(float)
         return (values[:, None] - self.low) / (self.high - self.low)
+
+
+def _refuse_doubtful(values: np.ndarray) -> None:
+    strays = np.flatnonzero(~np.isin(values, _CLASSES))
+    beyond = strays[np.abs(values[strays]) > 1]
+    if len(beyond) and len(strays) <= _MIN_GRADED_SHARE * len(values):
+        raise TextsimError(
+            f"row {beyond[0] + 1}: the label {values[beyond[0]]:g} is a grade among labels that "
+            "look like classes (0 and 1, or -1, 0 and 1). Mend it, or give --labels graded."
+        )
+    if set(values) == set(_CLASSES) and np.mean(values == -1) < _MIN_NEGATIVE_SHARE:
+        raise TextsimError(
+            f"row {np.argmax(values == -1) + 1}: the label -1 is rare among labels 0 and 1. Remove "
+            "such rows if they are unlabelled; if 0 is a loose paraphrase, give --labels three-way."
+        )
+
+
+def _check_classes(values: np.ndarray, kind: LabelKind) -> None:
+    classes = _CLASSES if kind == LabelKind.THREE_WAY else (0, 1)
+    if len(strays := np.flatnonzero(~np.isin(values, classes))):
+        raise TextsimError(
+            f"row {strays[0] + 1}: --labels {kind} takes {classes}, not {values[strays[0]]:g}."
+        )
+    if classes[0] not in values:
+        raise TextsimError(f"with --labels {kind}, no paraphrase is {classes[0]}; no row has it.")
 
 
 def parse_labels(labels: Sequence[Any]) -> np.ndarray:

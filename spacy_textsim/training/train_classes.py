@@ -10,14 +10,16 @@ from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..components.classifying import TEXTCATS
+from ..components.coverage import CURE, READS_SPELLING, are_mostly_unknown
 from ..components.fitted import FittedOnClasses
 from ..components.sif_classifier import SifClassifier
 from ..components.sif_vectorizer import SifVectorizer
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts
-from ..features.validation import Validation, make_splits, sample
+from ..features.validation import Validation, make_splits
+from .base_pipeline import add_from_config, list_own_components
 from .configs import find_component, naming_config_errors
-from .running import add_from_config, list_own_components, run_training
+from .running import run_training
 
 logger = logging.getLogger(__name__)
 
@@ -31,25 +33,14 @@ def train_classes(
     if factory == "textcat" and data.is_multilabel:
         row = data.rows[(data.targets.sum(axis=1) != 1).argmax()] + 1
         raise TextsimError(f"row {row} has several labels or none, and a textcat takes just one.")
-    if factory in TEXTCATS:
-        return _train_textcat(config, data, dev, base)
-    # These components learn from strings at once, so no Docs and no training loop are needed.
-    with naming_config_errors("The config"):
-        nlp, own = _assemble(config.copy(), base)
-    for component in map(nlp.get_pipe, own):
-        if isinstance(component, SifVectorizer) and component.recipe.needs_corpus:
-            component.fit(data.texts)
-        elif isinstance(component, FittedOnClasses):
-            component.fit_classes(data, dev)
-    classifier = nlp.get_pipe(name)
-    assert isinstance(classifier, SifClassifier)
-    splitter = classifier.table.splitter
-    if np.mean(splitter.split(sample(data, 1000).texts).ids == splitter.unknown_id) > 0.5:
+    train = _train_textcat if factory in TEXTCATS else _fit_classifier
+    nlp, validation = train(config, data, dev, base)
+    nlp.meta[READS_SPELLING] = are_mostly_unknown(nlp, data.texts)
+    if nlp.meta[READS_SPELLING]:
         logger.warning(
-            f"The '{nlp.lang}' table lacks most of these words, so only their spelling counts. For "
-            "another language, make a table with `textsim distill` and name it with --model."
+            f"The '{nlp.lang}' table lacks these words, so only their spelling counts. {CURE}"
         )
-    return nlp, classifier.validation
+    return nlp, validation
 
 
 def make_docs(data: LabelledTexts, nlp: Language) -> Iterator[Doc]:
@@ -57,6 +48,23 @@ def make_docs(data: LabelledTexts, nlp: Language) -> Iterator[Doc]:
         doc = nlp.make_doc(text)
         doc.cats = dict(zip(data.labels, targets.astype(float).tolist(), strict=True))
         yield doc
+
+
+def _fit_classifier(
+    config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None
+) -> tuple[Language, Validation | None]:
+    """These components learn from strings at once, so no Docs and no training loop are needed."""
+    config = config.copy()
+    with naming_config_errors("The config"):
+        nlp, own = _assemble(config, base)
+    for component in map(nlp.get_pipe, own):
+        if isinstance(component, SifVectorizer) and component.recipe.needs_corpus:
+            component.fit(data.texts)
+        elif isinstance(component, FittedOnClasses):
+            component.fit_classes(data, dev)
+    classifier = nlp.get_pipe(find_component(config, "sif_classifier"))
+    assert isinstance(classifier, SifClassifier)
+    return nlp, classifier.validation
 
 
 def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str]]:

@@ -6,11 +6,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Config
 
+from ..components.keyphrases import KEY
 from ..components.pipelines import ensure_vectorizer
 from ..errors import TextsimError
 from ..features.splits import assign_folds, group_near_duplicates
 from .configs import find_component
-from .labelled_phrases import KEY
 from .running import run_training
 
 FOLDS = 10

@@ -10,7 +10,8 @@ from scipy.sparse import vstack
 from spacy.language import Language
 
 from ..components.pair_scores import measure_pairs
-from ..components.pipelines import get_vectorizer, replace_table
+from ..components.pipelines import get_vectorizer
+from ..components.replacing import replace_table
 from ..errors import TextsimError
 from ..progress import track
 from ..tables.sif import count_pieces

@@ -8,8 +8,9 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.components.pipelines import replace_table
+from spacy_textsim.components.replacing import replace_table
 from spacy_textsim.features.class_labels import read_classes
+from spacy_textsim.io.pipeline_folders import PAGE_TITLE
 from spacy_textsim.tables.loading import load_embedded_table
 from spacy_textsim.training.train_classes import make_docs
 from tests.conftest import TICKETS
@@ -23,6 +24,7 @@ def test_train_then_classify(textsim):
     textsim("train", "classes", "rows.csv", "-o", "model", "--label-separator", ";")
     page = Path("model/report.html").read_text("utf-8")
     assert "&lt;b&gt;x" in page and "<b>x" not in page and page.count("<img") == 2
+    assert PAGE_TITLE.decode() in page
     textsim("classify", "rows.csv", "--model", "model", "-o", "out.jsonl", "--explain", "--top", 2)
     written = list(map(json.loads, Path("out.jsonl").read_text().splitlines()))
     assert [row["predicted_label"] for row in written] == ["money", "post", "money", None, "post"]
@@ -72,3 +74,13 @@ def test_a_new_filter_drops_what_was_fitted_with_the_old_one(textsim, caplog):
     replace_table(trained, load_embedded_table("en").quantize())
     trained.to_disk("retabled")
     assert spacy.load("retabled")("Refund me")._.sif_vector.any()
+
+
+def test_another_script_is_classified_only_if_it_was_trained_on(textsim):
+    Path("ru.csv").write_text("text,label\nВерните деньги,money\nГде посылка?,post\n", "utf-8")
+    textsim("train", "classes", "ru.csv", "-o", "model")
+    assert textsim("classify", "ru.csv", "--model", "model").count("money") == 2
+    Path("en.csv").write_text("text,label\nRefund me,money\nWhere is it?,post\n")
+    textsim("train", "classes", "en.csv", "-o", "model")
+    with pytest.raises(TextsimError, match="knows no word of most texts"):
+        textsim("classify", "ru.csv", "--model", "model")

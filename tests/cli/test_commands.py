@@ -115,9 +115,11 @@ def test_training_the_table_drops_the_scorer_and_says_so(textsim, tickets, caplo
         ("dedupe rows.csv --against rows.csv", "the same file"),
         ("dedupe rows.csv --within shop", "no columns are named 'shop'"),
         ("dedupe rows.csv --report page.pdf", ".html"),
+        ("dedupe rows.csv --drop -o out.txt --report page.html", "several columns"),
+        ("topics rows.csv -o out.txt --report page.html", "several columns"),
         ("dedupe rows.csv --model missing", "Cannot load the pipeline"),
         ("index rows.csv --id-column customer -o index", "row 2: the id 'a' is row 1's too"),
-        ("search rows.csv Привет", "knows no word"),
+        ("search rows.csv Привет?", "knows no word"),
         ("search . tea", "not an index"),
         ("train pairs rows.csv --config missing.cfg -o model", "missing.cfg"),
         ("embed rows.csv -o out.csv", ".npy"),
@@ -141,3 +143,20 @@ def test_an_error_is_one_line_and_a_closed_pipe_is_quiet():
     ) as run:
         run.stdout.close()
         assert b"Error" not in run.stderr.read()
+
+
+@pytest.mark.parametrize(
+    "command", ["embed -o out.npy", "keyphrases", "topics", "index -o index", "search tea"]
+)
+def test_texts_that_the_table_cannot_read_are_refused(textsim, command):
+    name, *options = command.split()
+    Path("ru.txt").write_text("Верните 20 рублей!\n@shop Где посылка?\n:)\n42\nGreen tea", "utf-8")
+    with pytest.raises(TextsimError, match="ru.txt: .*knows no word.*--model"):
+        textsim(name, "ru.txt", *options)
+
+
+def test_the_kind_of_labels_may_be_stated(textsim):
+    Path("pairs.csv").write_text("text1,text2,label\n" + "a,b,0\na,c,1\n" * 5 + "a,d,-1\n")
+    with pytest.raises(TextsimError, match="--labels three-way"):
+        textsim("convert", "pairs.csv", "-o", "pairs.spacy")
+    textsim("convert", "pairs.csv", "-o", "pairs.spacy", "--labels", "three-way")

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 
 from spacy_textsim import SifTransformer, TextsimError
 from spacy_textsim.components.classifying import classify_texts
-from spacy_textsim.components.pipelines import replace_table
+from spacy_textsim.components.replacing import replace_table
 from spacy_textsim.components.verdicts import Verdicts
 
 

@@ -35,6 +35,7 @@ def test_held_out_texts_take_the_known_spellings(caplog):
     [
         (["x", "X"], "two classes"),
         ([None, ""], "No row"),
+        ([[], []], "No row"),
         (["x", {}], "row 2"),
         (["x"], "1 labels"),
     ],

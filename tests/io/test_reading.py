@@ -147,3 +147,30 @@ def test_one_line_in_thousands_decides_the_encoding(read):
     texts = ["My card is late"] * 2000
     texts[700] = "Не могу войти в личный кабинет, верните деньги"
     assert read("a.txt", "\n".join(texts).encode("cp1251")).texts() == texts
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "My card has not arrived\nWhere is it\n",
+        "Late card\nLate card\nLost parcel\n",
+        "Late card,billing\nWrong sum,billing\n",
+        "我的卡还没有到\n无法登录\n",
+        "1,text,My card is late\n2,email,Where is it\n",
+    ],
+)
+def test_a_first_row_of_data_is_not_lost(read, content):
+    with pytest.raises(TextsimError, match="row 1 looks like data.*--header-row 0"):
+        read("a.csv", content).texts()
+
+
+def test_a_question_may_name_a_column(read):
+    content = "id,What could we do better?\n1,Ship it sooner\n"
+    assert read("a.csv", content).texts(["What could we do better?"]) == ["Ship it sooner"]
+    assert read("a.csv", content, header_row=1).texts() == ["Ship it sooner"]
+    assert read("a.csv", "How old are you?,Your remark\n31,So slow\n").texts() == ["So slow"]
+
+
+@pytest.mark.parametrize("message", ["My card is late", "Late; lost; gone"])
+def test_the_value_text_is_not_a_header(read, message):
+    assert read("a.csv", f"id,channel,message\n1,text,{message}\n").texts() == [message]

@@ -54,10 +54,11 @@ def test_added_columns_are_printed(read, capsysbinary, name, content, printed):
     assert capsysbinary.readouterr().out.decode() == printed
 
 
-def test_formulas_are_inert_unless_they_came_from_a_csv(read, tmp_path):
+def test_formulas_are_inert_unless_they_came_from_a_csv(read, tmp_path, caplog):
     rows = read("a.csv", "text\n=A1\n@b\nc\nd\n").with_columns(new=["=A1", "-2+3", "-2.5", -1])
     write_rows(rows, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == "text,new\n=A1,'=A1\n@b,'-2+3\nc,-2.5\nd,-1\n"
+    assert "apostrophe before 2 cell(s)" in caplog.text
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "parquet"])
@@ -70,7 +71,7 @@ def test_repeated_names_hide_no_column(read, tmp_path, extension):
 @pytest.mark.parametrize(
     "name, columns, cause",
     [
-        ("out.txt", {"a": "x", "b": "y"}, "2 columns"),
+        ("out.txt", {"a": "x", "b": "y"}, "several columns"),
         ("out.txt", {"a": ["x", "y\nz"]}, "row 2 holds a line break"),
         ("out.xlsx", {"a": ["x", "😀" * 16_384]}, "row 2, column 1: .*32,767"),
         ("out.xlsx", {"a": [0] * 1_048_576}, "1,048,575 rows"),

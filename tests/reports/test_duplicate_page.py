@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from spacy_textsim import find_duplicates
+from spacy_textsim.io.duplicate_rows import Source
 from spacy_textsim.reports.duplicate_page import render_duplicate_page
-from spacy_textsim.reports.duplicate_summary import Source
 from spacy_textsim.search.duplicates import Duplicates
 
 CHROMIUM = shutil.which("chromium")

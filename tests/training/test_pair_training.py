@@ -9,6 +9,7 @@ from spacy.tokens import DocBin
 
 import spacy_textsim as textsim
 from spacy_textsim.training.configs import choose_config
+from spacy_textsim.training.label_kinds import LabelKind
 from spacy_textsim.training.labelled_pairs import LabelledPairs
 from spacy_textsim.training.pair_labels import LabelScale, parse_labels
 from spacy_textsim.training.train_pairs import train_pairs
@@ -91,3 +92,18 @@ def test_held_out_pairs_share_no_first_text_with_training():
     training, dev = pairs.hold_out()
     assert (len(training), len(dev)) == (81, 9)
     assert not {first for first, _ in training.pairs} & {first for first, _ in dev.pairs}
+
+
+def test_a_stated_kind_settles_doubtful_labels():
+    values = np.array([0, 1] * 5 + [5])
+    assert LabelScale.infer(values, LabelKind.GRADED) == LabelScale(0, 5, three_way=False)
+    assert not LabelScale.infer(np.array([-1, 0, 1]), LabelKind.GRADED).three_way
+    with pytest.raises(textsim.TextsimError, match="row 11: --labels binary"):
+        LabelScale.infer(values, LabelKind.BINARY)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_small_split_has_both_classes_on_both_sides(seed):
+    texts = [(str(number // 2), str(number)) for number in range(24)]
+    for side in LabelledPairs(texts, np.arange(24)[:, None] < 2).hold_out(seed):
+        assert set(side.targets.flat) == {False, True}

@@ -1,12 +1,15 @@
+"""Rows with two texts and a label, as labelled pairs."""
+
 import logging
 from pathlib import Path
 
 from ..errors import TextsimError
-from ..io.formats import name_of
-from ..io.options import ReadOptions
-from ..io.reading import read_rows
+from ..training.label_kinds import LabelKind
 from ..training.labelled_pairs import LabelledPairs
 from ..training.pair_labels import LabelScale, parse_labels
+from .formats import name_of
+from .options import ReadOptions
+from .reading import read_rows
 
 logger = logging.getLogger(__name__)
 
@@ -17,6 +20,7 @@ def read_labelled_pairs(
     columns: list[str] | None,
     label_column: str,
     scale: LabelScale | None = None,
+    kind: LabelKind | None = None,
 ) -> tuple[LabelledPairs, LabelScale]:
     """The pairs, and the scale of their labels. A dev file is read on the training file's."""
     rows = read_rows(path, reading)
@@ -24,7 +28,7 @@ def read_labelled_pairs(
     try:
         values = parse_labels(labels)
         if scale is None:
-            scale = LabelScale.infer(values)
+            scale = LabelScale.infer(values, kind)
             if scale != LabelScale(0, 1, three_way=False):
                 logger.info(f"{name_of(path)}: read the labels {scale}.")
         return LabelledPairs(pairs, scale.to_targets(values)), scale
@@ -33,9 +37,14 @@ def read_labelled_pairs(
 
 
 def read_splits(
-    path: Path, dev: Path | None, reading: ReadOptions, columns: list[str] | None, label_column: str
+    path: Path,
+    dev: Path | None,
+    reading: ReadOptions,
+    columns: list[str] | None,
+    label_column: str,
+    kind: LabelKind | None = None,
 ) -> tuple[LabelledPairs, LabelledPairs]:
-    pairs, scale = read_labelled_pairs(path, reading, columns, label_column)
+    pairs, scale = read_labelled_pairs(path, reading, columns, label_column, kind=kind)
     if dev is None:
         return pairs.hold_out()
     dev_pairs, _ = read_labelled_pairs(dev, reading, columns, label_column, scale)

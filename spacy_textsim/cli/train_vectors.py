@@ -1,0 +1,46 @@
+import logging
+
+from ..io.options import ReadOptions
+from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
+from .options import (
+    Columns,
+    ConfigFile,
+    Dev,
+    File,
+    LabelColumn,
+    Labels,
+    Lang,
+    Model,
+    OutputFolder,
+    reads_files,
+)
+from .pipelines import load_pipeline
+
+logger = logging.getLogger(__name__)
+
+
+@reads_files
+def vectors(
+    file: File,
+    output: OutputFolder,
+    dev: Dev = None,
+    lang: Lang = None,
+    config: ConfigFile = None,
+    model: Model = None,
+    columns: Columns = None,
+    label_column: LabelColumn = "label",
+    labels: Labels = None,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Tune the table, so that cosines follow your scored or labelled pairs."""
+    from ..io.pair_rows import read_splits
+    from ..training.tuning import load_tuning_settings, tune_pipeline
+
+    check_pipeline_folder(output, file, dev, config, model)
+    settings = load_tuning_settings(config)
+    training, held_out = read_splits(file, dev, reading, columns, label_column, labels)
+    nlp = load_pipeline(model, lang)
+    tune_pipeline(nlp, training, held_out, settings)
+    save_pipeline(nlp, output)
+    logger.info(f"Saved the pipeline to {output}.")

@@ -1,0 +1,30 @@
+"""Whether a table can read some texts. Those in another script would give junk with no error."""
+
+from collections.abc import Sequence
+
+from spacy.language import Language
+
+from ..errors import TextsimError
+from ..features.wording import keep_wording
+from .pipelines import find_vectorizer
+
+SAMPLED_TEXTS = 200
+SAMPLED_CHARACTERS = 500
+# In a pipeline's meta: its classifier learned from such texts, by their spelling alone.
+READS_SPELLING = "classifier_reads_spelling"
+CURE = "For another language, make a table with `textsim distill` and name it with --model."
+
+
+def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
+    """Whether most texts that have words have none that the table knows."""
+    if (vectorizer := find_vectorizer(nlp)) is None:
+        return False
+    sample = texts[:: len(texts) // SAMPLED_TEXTS + 1]
+    wordings = [keep_wording(text[:SAMPLED_CHARACTERS]).strip() for text in sample]
+    is_known = vectorizer.table.encode(list(filter(None, wordings))).any(axis=1)
+    return 2 * int(is_known.sum()) < len(is_known)
+
+
+def check_known_words(nlp: Language, texts: Sequence[str], source: str) -> None:
+    if are_mostly_unknown(nlp, texts):
+        raise TextsimError(f"{source}: the '{nlp.lang}' table knows no word of most texts. {CURE}")
