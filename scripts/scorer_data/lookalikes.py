@@ -18,6 +18,8 @@ from words import (
     swap_listed_word,
 )
 
+from spacy_textsim.training.lookalikes import change_number
+
 WEIGHTS = np.linalg.norm(TABLE.rows * TABLE.weights[:, None], axis=1)
 CONTENT_WORDS = sorted(
     word
@@ -72,15 +74,6 @@ def change_unknown_word(text: str, rng: random.Random) -> str | None:
 def change_symbol(text: str, rng: random.Random) -> str | None:
     symbol = re.search(f"(?<= )(?:{'|'.join(map(re.escape, SYMBOLS))})(?= )", text)
     return symbol and replace_match(symbol, rng.choice(SYMBOLS))
-
-
-def change_number(text: str, rng: random.Random) -> str | None:
-    digits = list(re.finditer(r"\d", text))
-    if not digits:
-        return None
-    digit = rng.choice(digits)
-    other = rng.choice([value for value in "123456789" if value != digit[0]])
-    return replace_match(digit, rng.choice([other] * 4 + [other + digit[0]] * 2 + [f"-{digit[0]}"]))
 
 
 def change_code_letter(text: str, rng: random.Random) -> str | None:

@@ -1,4 +1,7 @@
 import logging
+from typing import Annotated
+
+from typer import Option
 
 from ..io.options import ReadOptions
 from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
@@ -30,6 +33,9 @@ def pairs(
     columns: Columns = None,
     label_column: LabelColumn = "label",
     labels: Labels = None,
+    lookalikes: Annotated[
+        bool, Option(help="Also learn from texts with one number, word or negation changed.")
+    ] = True,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -42,5 +48,5 @@ def pairs(
     settings = choose_config(config, "paraphrase_fast.cfg", lang)
     training, held_out = read_splits(file, dev, reading, columns, label_column, labels)
     base = open_pipeline(model, lang) if model else None
-    save_pipeline(train_pairs(settings, training, held_out, base), output)
+    save_pipeline(train_pairs(settings, training, held_out, base, lookalikes=lookalikes), output)
     logger.info(f"Saved the pipeline to {output}.")

@@ -1,18 +1,47 @@
+import logging
 from functools import partial
 
+import numpy as np
 from spacy.language import Language
 from thinc.api import Config
 
+from ..components.pipelines import ensure_vectorizer
 from ..features.pairs import DEFAULT_LABEL
+from ..tables.loading import load_embedded_table
 from .configs import find_component
 from .labelled_pairs import LabelledPairs
+from .lookalikes import invent_pairs
 from .running import run_training
+
+logger = logging.getLogger(__name__)
+
+INVENTED_SHARE, MIN_INVENTED = 0.5, 500
 
 
 def train_pairs(
-    config: Config, training: LabelledPairs, dev: LabelledPairs, base: Language | None = None
+    config: Config,
+    training: LabelledPairs,
+    dev: LabelledPairs,
+    base: Language | None = None,
+    *,
+    lookalikes: bool = True,
 ) -> Language:
     scorer = config["components"][find_component(config, "paraphrase_scorer")]
+    architecture = scorer.get("model", {}).get("@architectures", "AlignmentScorer")
+    if lookalikes and base is not None and "AlignmentScorer" in architecture:
+        training = _add_lookalikes(training, base)
     key = scorer.get("key", DEFAULT_LABEL)
     make_training, make_dev = (partial(pairs.make_docs, key=key) for pairs in (training, dev))
     return run_training(config, make_training, make_dev, base)
+
+
+def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:
+    table = ensure_vectorizer(nlp).table
+    if nlp.lang == "en" and table.fingerprint == load_embedded_table("en").fingerprint:
+        return given  # The embedded weights, from which training starts, know them already.
+    count = max(int(INVENTED_SHARE * len(given)), MIN_INVENTED)
+    texts = [text for pair in given.pairs for text in pair]
+    invented = dict(invent_pairs(table, str(nlp.lang), texts, count))
+    logger.info(f"Added {len(invented):,} look-alikes and rewordings, made from the texts.")
+    targets = np.outer(list(invented.values()), np.ones(given.targets.shape[1]))
+    return LabelledPairs([*given.pairs, *invented], np.vstack([given.targets, targets]))
