@@ -320,11 +320,13 @@ commands:
   - name: en-tagger
     help: Train the keyphrase tagger on the English tweets.
     script:
-      - python -m scripts.train_tweet_tagger ${vars.data}
+      - python scripts/lower_tweets.py ${vars.data}/zhang2016_tweets corpus/tweets
+      - python -m spacy_textsim train keyphrases corpus/tweets/train.jsonl --dev
+        corpus/tweets/dev.jsonl -o training/en_tagger
     deps:
       - ${vars.data}/zhang2016_tweets
     outputs:
-      - training/paper001/zhang2016_tweets_tagger
+      - training/en_tagger
 
   - name: ru-pairs
     help: Train the Russian scorer on ParaPhraser.
@@ -395,7 +397,7 @@ commands:
       - python scripts/package_pipeline.py en --data ${vars.data}
     deps:
       - training/en_classes
-      - training/paper001/zhang2016_tweets_tagger
+      - training/en_tagger
       - configs/pipeline_en.cfg
       - configs/cards.yml
     outputs:
