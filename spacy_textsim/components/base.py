@@ -5,7 +5,8 @@ from typing import Any, Self
 from spacy import util
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
-from thinc.api import Model
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer, set_dropout_rate
 
 
 class BatchPipe(Pipe):
@@ -57,6 +58,29 @@ class TrainedBatchPipe(BatchPipe):
 
     is_trainable = True
     model: Model
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        set_dropout_rate(self.model, drop)
+        if (loss := self.backpropagate(examples)) is not None:
+            losses[self.name] += loss
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+        return losses
+
+    def backpropagate(self, examples: list[Example]) -> float | None:
+        """Add the batch's gradients. Returns its loss, or None if it has nothing to learn from."""
+        raise NotImplementedError
 
     def finish_update(self, sgd: Any) -> None:
         self.model.finish_update(sgd)

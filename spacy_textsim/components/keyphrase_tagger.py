@@ -4,9 +4,9 @@ from typing import Any, Self
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.util import minibatch
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 
 from ..errors import TextsimError
 from ..features.phrase_hints import PhraseHints
@@ -136,23 +136,11 @@ class KeyphraseTagger(TrainedBatchPipe):
         sample = [example.predicted for example in examples if len(example)][:10]
         self.model.initialize(X=(sample, self._describe(TokenBatch(sample))))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "KeyphraseTagger.update")
+    def backpropagate(self, examples: list[Example]) -> float | None:
         tokens, gold = self._read_examples(examples)
         if not len(tokens):
-            return losses
+            return None
         self.cfg.update(_UNTUNED)  # The tuning was for the earlier weights.
-        set_dropout_rate(self.model, drop)
         docs = [example.predicted for example in examples]
         logits, backprop = self.model.begin_update((docs, self._describe(tokens, gold)))
         labels = label_tokens(gold.tolist(), len(tokens))
@@ -162,10 +150,7 @@ class KeyphraseTagger(TrainedBatchPipe):
         is_labelled = np.array([self.key in example.reference.spans for example in examples])
         weights = is_labelled[tokens.texts] / len(examples)
         backprop([(gradient * weights[:, None]).astype(np.float32) for gradient in gradients])
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        losses[self.name] += float(loss @ weights)
-        return losses
+        return float(loss @ weights)
 
     def calibrate(self, examples: Sequence[Example], nlp: Language | None = None) -> None:
         """Fit the scores, the threshold and the count a text on texts that were held out."""

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 from thinc.types import Floats2d
 
 from ..errors import TextsimError
@@ -153,31 +153,16 @@ class ParaphraseScorer(TrainedBatchPipe):
             sample_targets = self.model.ops.asarray2f(targets[::step])
             self.model.initialize(X=self._read_training_docs(docs), Y=sample_targets)
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        examples = list(examples)
-        validate_examples(examples, "ParaphraseScorer.update")
+    def backpropagate(self, examples: list[Example]) -> float | None:
         examples = [example for example in examples if self.key in example.reference.cats]
         if not examples:
-            return losses
+            return None
         pairs = self._read_training_docs([example.predicted for example in examples])
         self.cfg["calibration"] = _UNCALIBRATED  # It was fitted to the earlier weights.
-        set_dropout_rate(self.model, drop)
         logits, backprop = self.model.begin_update(pairs)
         loss, d_logits = self.get_loss(examples, logits)
         backprop(d_logits)
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        losses[self.name] += loss
-        return losses
+        return loss
 
     def get_loss(self, examples: Sequence[Example], logits: Floats2d) -> tuple[float, Floats2d]:
         """Cross-entropy of each logit whose label is given."""
