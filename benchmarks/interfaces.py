@@ -10,8 +10,9 @@ import sys
 import tempfile
 import time
 from collections import deque
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
+from statistics import median
 
 import spacy
 import srsly
@@ -22,7 +23,8 @@ from .contenders import load_model2vec
 from .measuring import read_memory, reset_peak_memory, time_once
 
 HEADER = "Feature", "`nlp(text)`", "`nlp.pipe`", "two processes", "bulk call", "command", "Peak MB"
-SIZES = 10, 1000, 100_000
+# The texts in an input, and how many such inputs there are. A bulk call's median counts.
+SIZES = {10: 21, 1000: 9, 100_000: 1}
 LONG_TEXTS, SENTENCES_IN_LONG = 200, 30
 # A stream of Docs is cut short after this time, and its rate so far counts.
 STREAM_SECONDS = 1.0
@@ -31,16 +33,17 @@ PAIR_SETS = {"ru": "paraphraser", "zh": "afqmc"}
 
 
 def make_inputs(corpora, lang):
-    """Texts to warm up on, and the four inputs. None has been seen before."""
+    """Texts to warm up on, and the inputs of each of the four kinds. None has been seen before."""
     if lang == "en":
         texts = corpora.split_sentences()[:200_000]
     else:
         pairs, _ = corpora.read_pairs(PAIR_SETS[lang], "train")
         texts = [text for pair in pairs for text in pair] + corpora.read_open_text(lang)
     stream = iter(dict.fromkeys(texts))
-    short = [[next(stream) for _ in range(size)] for size in (500, *SIZES)]
+    warm_up = list(islice(stream, 500))
+    short = [[list(islice(stream, size)) for _ in range(count)] for size, count in SIZES.items()]
     long = [" ".join(next(stream) for _ in range(SENTENCES_IN_LONG)) for _ in range(LONG_TEXTS)]
-    return short[0], [*short[1:], long]
+    return warm_up, [*short, [long]]
 
 
 def pair_up(texts):
@@ -95,14 +98,15 @@ def time_stream(process, texts):
     return len(given) / (time.perf_counter() - start)
 
 
-def in_fork(measure, warm_up, inputs):
+def in_fork(measure, warm_up, inputs, repeats=1):
     """The rates and the peak memory, in a process whose caches end with it."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
 
     def work():
         measure(warm_up)
         reset_peak_memory()
-        sender.send(([measure(texts) for texts in inputs], read_memory("VmHWM")))
+        rates = [median(map(measure, alike[:repeats])) for alike in inputs]
+        sender.send((rates, read_memory("VmHWM")))
 
     process = multiprocessing.get_context("fork").Process(target=work)
     process.start()
@@ -132,12 +136,15 @@ def measure_streams(nlp, enabled, warm_up, inputs):
 
 
 def measure_bulk(call, warm_up, inputs):
-    return in_fork(lambda texts: len(texts) / time_once(lambda: call(texts))[0], warm_up, inputs)
+    def measure(texts):
+        return len(texts) / time_once(lambda: call(texts))[0]
+
+    return in_fork(measure, warm_up, inputs, repeats=None)
 
 
 def measure_command(command, model, inputs):
     rates, peaks = [], []
-    for texts in inputs:
+    for texts, *_ in inputs:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "rows.jsonl")
             rows = [{"text1": one, "text2": other} for one, other in pair_up(texts)]
