@@ -14,7 +14,7 @@ from ..threads import map_in_threads
 from .base import BatchPipe
 from .keyphrases import LABEL, Keyphrase, set_scored_spans
 from .sif_vectorizer import SifVectorizer
-from .texts import Text, get_strings
+from .texts import Text, get_strings, list_texts
 
 
 class KeyphraseRanker(BatchPipe):
@@ -45,8 +45,7 @@ class KeyphraseRanker(BatchPipe):
 
     def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
         """Each text's phrases, best first. The tags of Docs and Spans are used if they have any."""
-        is_collection = isinstance(texts, Iterable) and not isinstance(texts, Text | bytes)
-        given = list(texts) if is_collection else texts
+        given = list_texts(texts)
         strings, tagged, table = get_strings(given), list(map(_get_tagged, given)), self.table
 
         def extract_batch(batch: slice) -> list[list[Keyphrase]]:

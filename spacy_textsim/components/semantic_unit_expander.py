@@ -9,7 +9,7 @@ from ..errors import TextsimError
 from ..features.expanding.packing import Packed, unpack_expansion
 from ..features.expanding.thesaurus import Settings, Thesaurus
 from ..features.expanding.units import find_units, is_annotated
-from ..linking import Provider, require_link
+from ..linking import ANY, Provider, require_link
 from ..storage import pack, unpack
 from ..tables.table import Table
 from .base import BatchPipe
@@ -110,7 +110,7 @@ class SemanticUnitExpander(Provider, BatchPipe):
 
     def _weigh_by_filter(self, texts: list[str]) -> list[float]:
         """The filter's weight for the heaviest word of each unit; nothing without a filter."""
-        if self.word_filter_name not in (None, "auto"):
+        if self.word_filter_name not in (None, ANY):
             require_link(self.word_filter, self.name, "variance_word_filter", self.word_filter_name)
         if self.word_filter is None or not texts:
             return []

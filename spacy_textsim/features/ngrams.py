@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import helper, kernel
+from ..tables.characters import tabulate_lower_case
 from ..tables.hashing import MISSING, extend_hash, get_value, make_map, set_value
 from ..tables.splitter import Words, join_codes
 
@@ -16,7 +17,7 @@ MAX_SPELLED_LENGTH = 30
 _EDGE = np.uint64(0x510E527FADE682D1)
 _CHARACTERS_SEED = np.uint64(0x1F83D9ABFB41BD6B)
 # Latin, Greek, Cyrillic and Armenian letters in lower case.
-_LOWER = np.array([ord(chr(code).lower()[0]) for code in range(0x590)], np.uint32)
+_LOWER = tabulate_lower_case(0x590)
 
 
 class Terms(NamedTuple):

@@ -16,6 +16,10 @@ UNSEEN, CONTEXTUAL, DROPPED, SPACE, ALONE, LETTER = range(6)
 KIND_SHIFT = 24
 CODE_MASK = (1 << KIND_SHIFT) - 1
 
+# Chinese characters, as code points and for a regular expression's brackets.
+HAN_CODES = range(0x3400, 0xA000)
+HAN = f"{chr(HAN_CODES[0])}-{chr(HAN_CODES[-1])}"
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _JAMO = re.compile("[\u1100-\u11ff]")
 _EMOJI_SELECTOR = "\ufe0f"
@@ -25,6 +29,11 @@ _IDLE_MARK = sys.maxunicode + 1
 
 def to_codes(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def tabulate_lower_case(size: int) -> np.ndarray:
+    """The first `size` code points in lower case."""
+    return np.array([ord(chr(code).lower()[0]) for code in range(size)], np.uint32)
 
 
 def replace_surrogates(text: str) -> str:

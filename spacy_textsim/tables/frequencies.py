@@ -3,6 +3,7 @@
 import gzip
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -28,6 +29,15 @@ def load_wordfreq(lang: str) -> Mapping[str, float]:
             f"wordfreq has no list for the language '{lang}'. Set `frequencies` "
             "to a counts file, or to 'corpus' and call its `fit`."
         ) from error
+
+
+@cache
+def load_wordfreq_if_any(lang: str) -> Mapping[str, float]:
+    """wordfreq's list, or an empty one for a language that it lacks."""
+    try:
+        return load_wordfreq(lang)
+    except TextsimError:
+        return {}
 
 
 def count_words(texts: Sequence[str], lang: str) -> Mapping[str, float]:

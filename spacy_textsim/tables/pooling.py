@@ -45,6 +45,14 @@ def normalize_row(out: np.ndarray, target: int) -> np.float32:
     return length
 
 
+@helper
+def dot_rows(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int) -> np.float32:
+    total = np.float32(0)
+    for column in range(left.shape[1]):
+        total += left[left_row, column] * right[right_row, column]
+    return total
+
+
 @kernel
 def pool(
     ranges: np.ndarray,

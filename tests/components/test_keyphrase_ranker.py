@@ -48,6 +48,11 @@ def list_texts(ranker, text):
         ("We need real-time alerts for Moore's law", {"real-time alerts", "Moore's law"}),
         ("It has not arrived", {"arrived"}),
         ("2024 15", set()),
+        ("a C++ developer and a C# tutor", {"C++ developer", "C# tutor"}),
+        ("The .NET runtime and ASP.NET on Disney+", {".NET runtime", "ASP.NET", "Disney+"}),
+        ("the tax + the card.The fee", {"tax", "card", "fee"}),
+        ("error 404 on iPhone 15", {"error 404", "iPhone 15"}),
+        ("I paid the bank 20 euros and the shop 5%", {"bank", "euros", "shop"}),
     ],
 )
 def test_phrases_are_clean_spans_listed_once(text, expected):
@@ -65,7 +70,8 @@ def test_phrases_are_clean_spans_listed_once(text, expected):
 )
 def test_any_text_gives_slices_that_do_not_overlap(ranker, text):
     phrases = sorted(ranker.extract([text])[0], key=lambda phrase: phrase.start)
-    assert all(text[one.start : one.end] == one.text == one.text.strip(" -.'(") for one in phrases)
+    assert all(text[one.start : one.end] == one.text for one in phrases)
+    assert all(one.text == one.text.lstrip(" -'(").rstrip(" -.'(") for one in phrases)
     assert all(one.end <= after.start for one, after in zip(phrases, phrases[1:], strict=False))
     assert np.isfinite([one.score for one in phrases]).all()
 
@@ -114,6 +120,18 @@ def test_tags_overrule_the_guess(ranker):
     doc = Doc(spacy.blank("en").vocab, words, pos=tags)
     assert list_texts(ranker, doc.text) == ["bikes"]
     assert list_texts(ranker, doc) == list_texts(ranker, doc[1:]) == ["repair"]
+
+
+def test_a_sign_that_is_tagged_apart_stays_with_its_name(ranker):
+    words, tags = ["Bugs", "in", "C", "#"], ["NOUN", "ADP", "PROPN", "SYM"]
+    doc = Doc(spacy.blank("en").vocab, words, [True, True, False, False], pos=tags)
+    assert set(list_texts(ranker, doc)) == {"Bugs", "C#"}
+
+
+def test_french_keeps_the_adjectives_after_a_noun():
+    words = ["La", "pompe", "solaire", "thermique", "est", "bruyante"]
+    doc = Doc(spacy.blank("fr").vocab, words, pos=["DET", "NOUN", "ADJ", "ADJ", "AUX", "ADJ"])
+    assert list_texts(make_ranker(), doc) == ["pompe solaire thermique"]
 
 
 def test_results_are_the_same_in_any_batch(ranker, tickets):

@@ -83,6 +83,13 @@ def test_a_typo_is_expanded_as_the_word_meant():
     assert dict(make_expanding(correct_spelling=False)[1].expand("alelrgy")).get("allergy") is None
 
 
+def test_a_name_that_the_table_lacks_adds_nothing():
+    nlp, expander = make_expanding()
+    assert not any(map(expander.expand, ["Revolut", "Vinted", "Kubernetes", "XERO"]))
+    assert expander.expand("Revolut card") == expander.expand("card")
+    assert list_units(nlp("Wix and Netflix")) == ["Netflix"]
+
+
 def test_a_common_word_is_left_out_beside_a_rare_one():
     nlp, text = make_expanding()[0], "kids with salmonella"
     assert list_units(nlp(text)) == ["salmonella"] and list_units(nlp("kids")) == ["kids"]

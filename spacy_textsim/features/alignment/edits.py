@@ -3,8 +3,9 @@
 import numpy as np
 
 from ...compiled import allocating_helper, helper
+from ...tables.pooling import dot_rows
 from .gaps import GAP_WIDTH, compare_gaps
-from .linking import UNLINKED, Side, dot_rows, get_reach, have_equal_keys
+from .linking import UNLINKED, Side, get_reach, have_equal_keys
 from .reader import TermBatch
 from .relations import count_edits, count_shared_start, get_spelling, relate
 from .rewriting import CODE, KIND_NAMES, NUMBER

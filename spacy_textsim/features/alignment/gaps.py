@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...compiled import allocating_helper, helper
-from ...tables.pooling import normalize_row
-from .linking import UNLINKED, Side, dot_rows
+from ...tables.pooling import dot_rows, normalize_row
+from .linking import UNLINKED, Side
 
 GAP_WIDTH = 3
 # A longer gap is read in parts, which keeps long texts linear.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiled import allocating_helper, helper, inlined
-from ...tables.pooling import add_rows, normalize_row
+from ...tables.pooling import add_rows, dot_rows, normalize_row
 from .phrases import is_digit
 from .reader import TermBatch
 from .relations import (
@@ -35,14 +35,6 @@ class Side(NamedTuple):
     weights: np.ndarray  # their former lengths
     partners: np.ndarray
     is_equal: np.ndarray
-
-
-@helper
-def dot_rows(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int) -> np.float32:
-    total = np.float32(0)
-    for column in range(left.shape[1]):
-        total += left[left_row, column] * right[right_row, column]
-    return total
 
 
 @helper

@@ -4,9 +4,9 @@ import numpy as np
 
 from ...compiled import allocating_helper
 from ...tables.hashing import SEED, extend_hash
-from ...tables.pooling import normalize_row
+from ...tables.pooling import dot_rows, normalize_row
 from .edits import find_run_end, is_name, keeps_place
-from .linking import UNLINKED, Side, dot_rows
+from .linking import UNLINKED, Side
 from .relations import get_spelling
 from .rewriting import KIND_NAMES, WORD
 

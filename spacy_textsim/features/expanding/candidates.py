@@ -7,14 +7,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ...tables.characters import HAN
+from ...tables.frequencies import load_wordfreq_if_any
 from ...tables.table import Table
 from ...tables.tokenizer import CONTINUATION
+from ...tables.weighted import normalize
 from ...tables.word_vectors import PHRASE_JOINER, is_phrase_key
 from ..lemmas import find_lemma
 from .nearest import Clusters, build_clusters
-from .spelling import load_frequencies
 
-HAN = re.compile("[\u3400-\u9fff]{2,}")
+HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 # Commoner words are grammar, and rarer entries of a subword table are mostly starts of words.
 MAX_FREQUENCY, MIN_FREQUENCY = 1e-3, 1e-6
 MIN_LETTERS = 3
@@ -47,7 +49,7 @@ def name_family(term: str, lang: str) -> str:
 
 def _find_english_stem(word: str) -> str:
     """The dictionary keeps "buying" and "advanced" as words of their own, and lacks "ipads"."""
-    lemma, shares = find_lemma(word, "en"), load_frequencies("en")
+    lemma, shares = find_lemma(word, "en"), load_wordfreq_if_any("en")
     if lemma != word and shares.get(lemma, 0) < MIN_FREQUENCY:
         lemma = word  # An old spelling, such as "cancell".
     if not lemma.endswith(("ing", "ed", "s")) or not (match := _INFLECTED.fullmatch(lemma)):
@@ -64,10 +66,9 @@ def _build(table: Table, lang: str, size: int, exact: bool) -> Candidates:
     vocabulary = table.splitter.tokenizer.get_vocab()
     entries = sorted(vocabulary, key=vocabulary.__getitem__)
     phrases = list(filter(is_phrase_key, entries))[: size // WORDS_PER_PHRASE]
-    words = _list_words(entries, load_frequencies(lang))[: size - len(phrases)]
+    words = _list_words(entries, load_wordfreq_if_any(lang))[: size - len(phrases)]
     rows = table.rows[[vocabulary[phrase] for phrase in phrases]].astype(np.float32)
-    rows /= np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
-    vectors = np.vstack([table.encode(words), rows])
+    vectors = np.vstack([table.encode(words), normalize(rows)])
     known = vectors.any(axis=1)
     terms = np.array(words + [key.replace(PHRASE_JOINER, " ") for key in phrases], object)[known]
     numbers: dict[str, int] = {}
@@ -82,7 +83,7 @@ def _list_words(entries: list[str], frequencies: Mapping[str, float]) -> list[st
     forms = dict.fromkeys(entry.removeprefix("▁") for entry in entries if entry[0] != "#")
     words = [form for form in forms if form.isalpha() and len(form) >= MIN_LETTERS]
     # The splitter reads Chinese by the character, so its words come from the frequency list.
-    words += [w for w in frequencies if HAN.fullmatch(w) and all(map(forms.__contains__, w))]
+    words += [w for w in frequencies if HAN_RUN.fullmatch(w) and all(map(forms.__contains__, w))]
     if has_pieces and 2 * sum(map(str.isascii, words)) < len(words):
         words = [word for word in words if not word.isascii()]  # They are mostly translations.
     least = MIN_FREQUENCY if has_pieces and frequencies else 0

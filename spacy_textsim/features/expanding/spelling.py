@@ -1,15 +1,13 @@
 """Reading a misspelt word as the common word that is one edit away."""
 
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...compiled import helper, kernel
-from ...errors import TextsimError
 from ...tables.characters import to_codes
-from ...tables.frequencies import load_wordfreq
+from ...tables.frequencies import load_wordfreq_if_any
 from ...tables.hashing import MISSING, SEED, build_map, extend_hash, get_value, hash_strings
 from ...tables.splitter import Splitter
 
@@ -17,6 +15,8 @@ MIN_LENGTH, MAX_LENGTH = 3, 24
 MIN_FREQUENCY = 1e-6
 # A rare word that is spelled right is seldom this much rarer than a word one edit away.
 MIN_RATIO = 100
+# A name that opens a sentence can be: "Wix" is a thousandth as common as "win".
+MIN_CAPITALISED_RATIO = 3000
 CACHED_WORDS = 1 << 15
 _MAX_LETTERS = 48
 # Any one wrong or extra letter is less likely than a letter dropped or two swapped.
@@ -24,15 +24,6 @@ _WRONG_LETTER_COST = 10
 _NONE = 0
 
 _SPELLERS: WeakKeyDictionary[Splitter, dict[str, "Speller"]] = WeakKeyDictionary()
-
-
-@cache
-def load_frequencies(lang: str) -> Mapping[str, float]:
-    """wordfreq's list, or an empty one for a language that it lacks."""
-    try:
-        return load_wordfreq(lang)
-    except TextsimError:
-        return {}
 
 
 def get_speller(splitter: Splitter, lang: str) -> "Speller":
@@ -44,7 +35,7 @@ def get_speller(splitter: Splitter, lang: str) -> "Speller":
 
 class Speller:
     def __init__(self, splitter: Splitter, lang: str) -> None:
-        self.frequencies = load_frequencies(lang)
+        self.frequencies = load_wordfreq_if_any(lang)
         self.tokenizer = splitter.tokenizer
         common = [word for word, share in self.frequencies.items() if share >= MIN_FREQUENCY]
         common = sorted(filter(is_spelled, common), key=self.frequencies.__getitem__, reverse=True)
@@ -54,16 +45,21 @@ class Speller:
         self.letters = letters[np.argsort(-counts, kind="stable")[:_MAX_LETTERS]]
         self.correct = lru_cache(CACHED_WORDS)(self._correct)
 
-    def _correct(self, word: str) -> str:
-        """The word as it is, if the table holds it whole or nothing likelier is near."""
+    def is_unknown(self, form: str) -> bool:
+        """Whether a word in lower case is rare, and the table does not hold it whole."""
+        is_rare = self.frequencies.get(form, 0) < MIN_FREQUENCY
+        return is_rare and self.tokenizer.token_to_id(form) is None
+
+    def _correct(self, word: str, opens_sentence: bool = False) -> str:
+        """The word as it is, if it is known, its capitals make it a name, or nothing is near."""
         form = word.lower()
-        share = self.frequencies.get(form, 0)
-        if share >= MIN_FREQUENCY or not is_spelled(form) or word.isupper():
+        is_name = word != form and not (opens_sentence and word.istitle())
+        if is_name or not is_spelled(form) or not self.is_unknown(form):
             return word
-        if self.tokenizer.token_to_id(form) is not None:
-            return word
+        ratio = MIN_RATIO if word == form else MIN_CAPITALISED_RATIO
         rank = _find_likeliest_edit(to_codes(form), self.letters, self.ranks)
-        if rank == MISSING or self.frequencies[self.words[rank]] < MIN_RATIO * share:
+        least = ratio * self.frequencies.get(form, 0)
+        if rank == MISSING or self.frequencies[self.words[rank]] < least:
             return word
         return self.words[rank].capitalize() if word[0].isupper() else self.words[rank]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...tables.table import Table
-from .candidates import HAN, MIN_LETTERS, get_candidates, name_family
+from .candidates import HAN_RUN, MIN_LETTERS, get_candidates, name_family
 from .nearest import find_nearest
 from .packing import SEPARATOR, WEIGHT, Packed
 from .spelling import get_speller
@@ -77,13 +77,12 @@ class Thesaurus:
         ]
 
     def _read(self, text: str) -> tuple[str, list[int], float]:
-        """The text with its spelling mended, the families of its own words, and its weight."""
+        """The text as it is searched for, the families of its own words, and its weight."""
         lang, shares = self.settings.lang, self.speller.frequencies
         lemmas = [name_family(word, lang) for word in self._list_words(text)]
         numbers = self.candidates.family_of_lemma
         own = [numbers[name] for name in (*lemmas, " ".join(lemmas)) if name in numbers]
-        if self.settings.correct_spelling:
-            text = _WORD.sub(lambda match: self.speller.correct(match[0]), text)
+        text = _WORD.sub(lambda match: self._read_word(match[0]), text)
         words = list(filter(str.isalpha, self._list_words(text)))
         # A word that the table holds in pieces is near its first: "carbonara" is near "carbon".
         cut = [word for word in words if self.speller.tokenizer.token_to_id(word) is None]
@@ -94,6 +93,15 @@ class Thesaurus:
         own += [numbers[name] for name in names if name in numbers]
         least = min([shares.get(word, 0) for word in words], default=1)
         return text, own, SMOOTHING / (SMOOTHING + least)
+
+    def _read_word(self, word: str) -> str:
+        """An unknown name is left out: its pieces put "Kubernetes" near "kurds"."""
+        if word.islower():
+            return self.speller.correct(word) if self.settings.correct_spelling else word
+        if word == word.lower() or HAN_RUN.search(word):
+            return word
+        forms = word.lower(), self.table.splitter.normalize(word).lower()
+        return "" if all(map(self.speller.is_unknown, forms)) else word
 
     def _list_words(self, text: str) -> list[str]:
         if text.isascii():
@@ -106,7 +114,7 @@ def _list_stretches(text: str) -> list[str]:
     """Every run of Chinese characters that could be a word."""
     return [
         run[start : start + length]
-        for run in HAN.findall(text)
+        for run in HAN_RUN.findall(text)
         for length in range(2, _LONGEST_CHINESE_WORD + 1)
         for start in range(len(run) - length + 1)
     ]

@@ -1,5 +1,6 @@
 """The splitter gives Chinese one word a character. This joins them into the likeliest words."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import islice
 
@@ -8,8 +9,9 @@ import numpy as np
 from ...compiled import kernel
 from ...tables.frequencies import load_wordfreq
 from ...tables.hashing import MISSING, build_map, get_value, hash_strings
+from ...tables.splitter import Words
 from .clues import hash_span
-from .terms import IDEOGRAPH, Terms
+from .terms import IDEOGRAPH, Terms, find_terms
 
 KNOWN_WORDS, MAX_WORD_LENGTH = 100_000, 4
 # A word's cost is -10 log p. This is that of a character that is no known word.
@@ -25,6 +27,26 @@ def join_ideographs(terms: Terms) -> Terms:
         pieces=np.stack([terms.pieces[firsts, 0], terms.pieces[lasts, 1]], axis=1),
         follows=terms.follows[firsts],
     )
+
+
+def join_words(texts: Sequence[str], words: Words, lang: str) -> tuple[Words, np.ndarray]:
+    """The words as a reader sees them, and where each starts among the splitter's."""
+    places = np.arange(len(words.hashes))
+    if lang != "zh":
+        return words, places
+    terms = find_terms(texts, words)
+    inner_pieces = terms.pieces[~_mark_word_starts(terms, _load_costs()), 0]
+    firsts = np.flatnonzero(~np.isin(words.piece_bounds[:-1], inner_pieces))
+    bounds = np.append(firsts, len(places))
+    # An odd factor for each place keeps the characters' order, and a lone word's hash.
+    factors = 2 * (places - firsts.repeat(np.diff(bounds))) + 1
+    joined = words._replace(
+        ranges=np.searchsorted(firsts, words.ranges),
+        offsets=np.stack([words.offsets[firsts, 0], words.offsets[bounds[1:] - 1, 1]], axis=1),
+        hashes=np.add.reduceat(words.hashes * factors.astype(np.uint64), firsts),
+        piece_bounds=words.piece_bounds[bounds],
+    )
+    return joined, firsts
 
 
 @cache

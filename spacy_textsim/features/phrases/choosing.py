@@ -3,9 +3,10 @@
 import numpy as np
 
 from ...compiled import helper, kernel
+from ...tables.pooling import dot_rows
 from ...tables.table import Lookup
 from .candidates import FIRST, STOP, TEXT
-from .evidence import dot_rows, embed_terms
+from .evidence import embed_terms
 from .terms import DIGIT, IDEOGRAPH, Terms
 
 # Only this many candidates for each place are compared with one another.
@@ -61,7 +62,7 @@ def choose_phrases(
             first = candidates[rows[best], FIRST]
             size = candidates[rows[best], STOP] - first
             for place, row in enumerate(rows):
-                likeness, other = dot_rows(vectors, best, place), candidates[row, FIRST]
+                likeness, other = dot_rows(vectors, best, vectors, place), candidates[row, FIRST]
                 standing[place] = min(standing[place], merits[row] - diversity * likeness)
                 is_close = likeness >= VARIANT_COSINE and candidates[row, STOP] - other == size
                 if is_close and _differ_in_endings_only(terms, first, other, size):

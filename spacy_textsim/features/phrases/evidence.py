@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...compiled import helper, kernel
-from ...tables.pooling import add_rows, normalize_row
+from ...tables.pooling import add_rows, dot_rows, normalize_row
 from ...tables.table import Lookup
 from .candidates import COUNT, FIRST, STOP, TEXT, count_words
 from .terms import Terms
@@ -25,14 +25,6 @@ def embed_terms(
     return normalize_row(out, target)
 
 
-@helper
-def dot_rows(vectors: np.ndarray, first: int, second: int) -> np.float32:
-    product = np.float32(0)
-    for column in range(vectors.shape[1]):
-        product += vectors[first, column] * vectors[second, column]
-    return product
-
-
 @kernel
 def weigh_evidence(terms: Terms, lookup: Lookup, candidates: np.ndarray) -> np.ndarray:
     """(candidates, 5), each value at most 1."""
@@ -47,7 +39,7 @@ def weigh_evidence(terms: Terms, lookup: Lookup, candidates: np.ndarray) -> np.n
         # SIF weights make the rows of rare words long.
         evidence[row, RARITY] = embed_terms(terms, lookup, first, stop, vectors, 1) / np.sqrt(words)
         heaviest[text] = max(heaviest[text], evidence[row, RARITY])
-        evidence[row, SIMILARITY] = dot_rows(vectors, 0, 1)
+        evidence[row, SIMILARITY] = dot_rows(vectors, 0, vectors, 1)
         evidence[row, POSITION] = HALF_POSITION / (HALF_POSITION + first - terms.bounds[text])
         evidence[row, LENGTH] = min(words, 2) - 1
         evidence[row, REPEATS] = 1 - 1 / candidates[row, COUNT]

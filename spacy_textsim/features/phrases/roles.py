@@ -11,6 +11,7 @@ from spacy.util import get_lang_class
 
 from ...compiled import kernel
 from ...storage import unpack
+from ...tables.characters import to_codes
 from ...tables.hashing import hash_strings
 from .clues import FORM, describe_terms, list_clues
 from .terms import DIGIT, Terms
@@ -19,6 +20,9 @@ from .terms import DIGIT, Terms
 BREAK, VERB, MODIFIER, NOUN = range(4)
 ROLES_FILE = "roles.safetensors"
 
+_ADJECTIVES_FOLLOW = {"ca", "es", "fr", "it", "pt", "ro", "ar", "fa", "he", "id", "ms", "vi"}
+_NAME_SIGNS = np.array(list(map(get_string_id, "+#")), np.uint64)
+_UNIT_SIGNS = to_codes("%$€£₽°")
 _AMOD, _COMPOUND, _PARTICLE = map(get_string_id, ["amod", "compound", "prt"])
 _ROLE_OF_TAG = np.full(symbols.SPACE + 1, BREAK, np.int8)
 _ROLE_OF_TAG[[symbols.NOUN, symbols.PROPN, symbols.X]] = NOUN
@@ -27,11 +31,15 @@ _ROLE_OF_TAG[[symbols.ADJ, symbols.VERB]] = MODIFIER, VERB
 
 def guess_roles(terms: Terms, lang: str) -> np.ndarray:
     weights = _load_weights(lang)
-    if weights is not None:
-        return _choose_roles(list_clues(terms), weights)
-    forms = describe_terms(terms.codes, terms.kinds, terms.spans)[:, FORM]
     is_number = (terms.kinds[terms.spans - [0, 1]] == DIGIT).all(axis=1)
-    return np.where(np.isin(forms, _hash_stop_words(lang)) | is_number, BREAK, NOUN).astype(np.int8)
+    if weights is not None:
+        roles = _choose_roles(list_clues(terms), weights)
+    else:
+        forms = describe_terms(terms.codes, terms.kinds, terms.spans)[:, FORM]
+        is_break = np.isin(forms, _hash_stop_words(lang)) | is_number
+        roles = np.where(is_break, BREAK, NOUN).astype(np.int8)
+    _attach_numbers(terms, np.flatnonzero(is_number), roles, _UNIT_SIGNS)
+    return roles
 
 
 def read_roles(doc: Doc, spans: np.ndarray) -> np.ndarray:
@@ -39,6 +47,8 @@ def read_roles(doc: Doc, spans: np.ndarray) -> np.ndarray:
     starts = doc.to_array("IDX").astype(np.int64)
     token_roles = _read_token_roles(doc)
     first, last = (np.searchsorted(starts, spans - [0, 1], side="right") - 1).T
+    # spaCy cuts the sign off "C#".
+    last -= (first < last) & np.isin(doc.to_array("ORTH"), _NAME_SIGNS)[last]
     roles = token_roles[last]
     # Only a word's last character ends a Chinese noun.
     if doc.lang_ in ("zh", "ja"):
@@ -59,6 +69,11 @@ def _read_token_roles(doc: Doc) -> np.ndarray:
     roles[(relations == _PARTICLE) & follows_head] = VERB
     # "Windows 10", but not "20 euros".
     roles[(tags == symbols.NUM) & follows_head & (np.roll(roles, 1) == NOUN)] = NOUN
+    if doc.lang_ in _ADJECTIVES_FOLLOW:
+        # "énergie solaire thermique" ends in its adjectives.
+        is_adjective = (roles == MODIFIER) & (modifies | (relations == 0))
+        before = np.maximum.accumulate(np.where(is_adjective, 0, np.arange(len(roles))))
+        roles[is_adjective & (roles[before] == NOUN)] = NOUN
     return roles
 
 
@@ -83,3 +98,19 @@ def _choose_roles(clues: np.ndarray, weights: np.ndarray) -> np.ndarray:
                 votes[role] += weights[clues[term, clue], role]
         roles[term] = votes.argmax()
     return roles
+
+
+@kernel
+def _attach_numbers(
+    terms: Terms, numbers: np.ndarray, roles: np.ndarray, units: np.ndarray
+) -> None:
+    """A number belongs to the noun before it, as in "error 404", unless it counts what follows."""
+    for term in numbers:
+        after, counts = term + 1, False
+        if after < len(roles) and terms.follows[after]:
+            start = terms.spans[after, 0]
+            is_word = terms.kinds[start] >= DIGIT
+            counts = roles[after] >= MODIFIER if is_word else terms.codes[start] in units
+        follows_word = terms.follows[term] and terms.kinds[terms.spans[term - 1, 0]] > DIGIT
+        if follows_word and roles[term - 1] == NOUN and not counts:
+            roles[term] = NOUN

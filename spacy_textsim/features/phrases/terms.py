@@ -1,4 +1,4 @@
-"""Terms: the splitter's words, with compounds such as "real-time" and "O'Brien" put together."""
+"""Terms: the splitter's words, with compounds such as "real-time" and "C++" put together."""
 
 import re
 import unicodedata
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiled import helper, kernel
+from ...tables.characters import HAN_CODES, tabulate_lower_case
 from ...tables.splitter import Words, join_codes
 
 SIGN, SPACE, JOINER, DIGIT, LOWER, UPPER, IDEOGRAPH = range(7)
@@ -19,6 +20,16 @@ _KINDS |= dict.fromkeys(["Ll", "Lm", "Lo", "Mn", "Mc", "No", "Nl"], LOWER)
 # Links, addresses, handles, and HTML's entities and bare tags.
 _MARKUP = re.compile(
     r"(?:https?://|www\.)[!-~]+|(?<![\w.+-])[\w.+-]*@[\w.-]*\w|&#?\w+;|</?\w+ ?/?>", re.ASCII
+)
+
+# Signs that are part of a name.
+_NAME_SIGN = re.compile(
+    r"""[+\#.](?:
+        (?<=[A-Za-z]\+) (?: \+(?![A-Za-z+]) | (?![\w+]) )    # C++11, Disney+
+      | (?<=\b[A-Za-z]\#) (?!\w)                             # C#
+      | (?<=\.) (?=[A-Z]{2,4}\b) (?<![a-z\d.]\.) (?<!\w{4}\.)  # .NET, ASP.NET
+    )""",
+    re.ASCII | re.VERBOSE,
 )
 
 
@@ -47,25 +58,38 @@ def find_terms(texts: Sequence[str], words: Words) -> Terms:
     known = np.minimum(codes, _LAST_KNOWN)
     kinds = kind_of[known]
     kinds[(codes >= 0x20000) & (codes < 0x40000)] = IDEOGRAPH
+    _make_name_signs_letters(texts, codes, kinds, text_starts)
     found = _join_words(codes, kinds, text_starts, words.ranges, words.offsets, words.piece_bounds)
     return Terms(np.where(known == codes, lower[known], codes), kinds, text_starts, *found)
 
 
+def _make_name_signs_letters(
+    texts: Sequence[str], codes: np.ndarray, kinds: np.ndarray, text_starts: np.ndarray
+) -> None:
+    # Few texts have one, and searching them all would slow the ranker by a sixth.
+    may_be = (codes == ord("+")) | (codes == ord("#"))
+    may_be[:-1] |= (codes[:-1] == ord(".")) & (kinds[1:] == UPPER)
+    for text in set(np.searchsorted(text_starts[1:], np.flatnonzero(may_be), "right").tolist()):
+        for sign in _NAME_SIGN.finditer(texts[text]):
+            kinds[text_starts[text] :][slice(*sign.span())] = LOWER
+
+
 @cache
 def _describe_characters() -> tuple[np.ndarray, np.ndarray]:
-    characters = list(map(chr, range(_LAST_KNOWN + 1)))
-    lower = np.array([ord(character.lower()[0]) for character in characters], np.uint32)
+    characters, lower = map(chr, range(_LAST_KNOWN + 1)), tabulate_lower_case(_LAST_KNOWN + 1)
     lower[[ord("’"), ord("ё"), ord("Ё")]] = ord("'"), ord("е"), ord("е")
     kinds = np.array([_KINDS.get(unicodedata.category(one), SIGN) for one in characters], np.int8)
     kinds[list(map(ord, "-‐‑'’_&/.,"))] = JOINER
-    kinds[0x3400:0xA000] = IDEOGRAPH
+    kinds[HAN_CODES] = IDEOGRAPH
     kinds[0xFE00:0xFE10] = SIGN  # These marks choose an emoji's look.
     return lower, kinds
 
 
 @helper
-def _is_compound(codes: np.ndarray, kinds: np.ndarray, start: int, joint: int) -> bool:
-    """Whether the term from `start` goes on past the character at `joint`."""
+def _goes_on(codes: np.ndarray, kinds: np.ndarray, start: int, joint: int, word: int) -> bool:
+    """Whether the term from `start` to `joint` takes in the word that starts at `word`."""
+    if word != joint + 1:
+        return word == joint and max(kinds[joint - 1], kinds[joint]) != IDEOGRAPH
     before, after = kinds[joint - 1], kinds[joint + 1]
     if kinds[joint] != JOINER or before < DIGIT or max(before, after) == IDEOGRAPH:
         return False
@@ -100,8 +124,8 @@ def _join_words(
                 stop -= 1
             if first < stop:
                 start, end = first, stop
-                joint = spans[last_word, 1] if last_word >= 0 else start
-                if joint == start - 1 and _is_compound(codes, kinds, spans[last_word, 0], joint):
+                opening, joint = spans[last_word, 0], spans[last_word, 1]
+                if last_word >= 0 and _goes_on(codes, kinds, opening, joint, start):
                     spans[last_word, 1], pieces[last_word, 1] = end, piece_bounds[word + 1]
                     count = last_word + 1
                     continue

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from spacy_textsim.features.expanding.nearest import build_clusters, find_nearest
+from spacy_textsim.features.expanding.respelling import respell
 from spacy_textsim.features.expanding.spelling import get_speller
 from spacy_textsim.features.expansions import encode_expansions
 
@@ -33,11 +34,19 @@ def test_neighbours_are_those_of_brute_force(exact):
     [
         *((typo, "password") for typo in ("pasword", "passwrod", "passworxd", "passwurd")),
         ("Tranfser", "Transfer"),
+        *((name, name) for name in ("Revolut", "Wix", "Xero", "pasWord")),
         *((word, word) for word in ("cart", "Zorblat", "quokka", "PASWORD", "a1b2", "水", "")),
     ],
 )
 def test_only_typos_are_mended(table, written, meant):
-    assert get_speller(table.splitter, "en").correct(written) == meant
+    assert get_speller(table.splitter, "en").correct(written, True) == meant
+
+
+def test_a_capital_marks_a_name_inside_a_sentence(nlp, table):
+    [doc] = respell(
+        [nlp.make_doc("Waht is Vinted? Tranfser it")], get_speller(table.splitter, "en")
+    )
+    assert doc.text == "What is Vinted? Transfer it"
 
 
 def test_expansions_are_encoded_as_weighted_means(table):
