@@ -7,6 +7,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..errors import TextsimError
+from ..features.phrases.chinese import join_words
 from ..tables.splitter import measure_lengths
 from ..tables.table import cut_batches
 from ..threads import map_in_threads
@@ -89,6 +90,7 @@ def find_deciding_words(classifier: SifClassifier, texts: Sequence[str]) -> list
 def _leave_words_out(classifier: SifClassifier, text: str) -> dict[str, str]:
     """The text itself, under "", and then the text without each of its words."""
     words, rows, weights = classifier.table.look_up([text])
+    words, _ = join_words([text], words, classifier.lang)
     places: dict[int, list[list[int]]] = {}
     lengths = np.linalg.norm(rows[words.ids].astype(np.float32), axis=1) * weights[words.ids]
     heaviest = np.argsort(-lengths[words.piece_bounds[:-1]], kind="stable")

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from ..errors import TextsimError
 from ..features.class_labels import LabelledTexts
 from ..features.class_variance import WordScores
+from ..features.phrases.chinese import join_words
 from ..linking import Provider
 from ..storage import pack, unpack
 from ..tables.splitter import Words, measure_lengths
@@ -101,7 +102,9 @@ class VarianceWordFilter(Provider, FittedOnClasses):
             min_gain=settings.min_gain,
         )
         self.scores = scorer.score(data.texts, data.targets, choice.cut_rate, choice.power)
-        marks = scorer.list_class_words(data.texts, data.targets, self.scores, CLASS_WORDS)
+        marks = scorer.list_class_words(
+            data.texts, data.targets, self.scores, CLASS_WORDS, self.lang
+        )
         self.cfg = {
             "table": table.fingerprint,
             "class_words": dict(zip(data.labels, marks, strict=True)),
@@ -142,11 +145,18 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         words = self.table.splitter.split(texts)
         ranks = self.scores.rank(words)
         is_cut = self.scores.is_cut(ranks)
-        weights = np.where(is_cut, 0, np.append(self.scores.variance_weights, 0)[ranks]).tolist()
+        if self.scores.cut:
+            for doc, (first, stop) in zip(docs, words.ranges.tolist(), strict=True):
+                self._mark(doc, words.offsets[first:stop], is_cut[first:stop])
+        weights = np.where(is_cut, 0, np.append(self.scores.variance_weights, 0)[ranks])
+        joined, starts = join_words(texts, words, self.lang)
+        self._set_keywords(docs, texts, joined, np.add.reduceat(weights, starts).tolist())
+
+    def _set_keywords(
+        self, docs: Sequence[Doc], texts: list[str], words: Words, weights: list[float]
+    ) -> None:
         offsets, hashes = words.offsets.tolist(), words.hashes.tolist()
         for doc, text, (first, stop) in zip(docs, texts, words.ranges.tolist(), strict=True):
-            if self.scores.cut:
-                self._mark(doc, words.offsets[first:stop], is_cut[first:stop])
             found: dict[int, list[Any]] = {}
             for word in range(first, stop):
                 if weights[word] and text[offsets[word][0]].isalnum():

@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from ..tables.splitter import Splitter, Words
 from .class_variance import WordScores, measure_variance
+from .phrases.chinese import join_words
 
 
 def count_by_text(words: Words) -> tuple[np.ndarray, np.ndarray, csr_array]:
@@ -51,13 +52,14 @@ class WordScorer:
         return WordScores(hashes[order], variances[order], weights[order], cut, power)
 
     def list_class_words(
-        self, texts: Sequence[str], targets: np.ndarray, scores: WordScores, count: int
+        self, texts: Sequence[str], targets: np.ndarray, scores: WordScores, count: int, lang: str
     ) -> list[list[str]]:
         """For each class, the words with the highest VW times their excess share of its texts."""
-        words = self.splitter.split(texts)
+        parts = self.splitter.split(texts)
+        words, starts = join_words(texts, parts, lang)
         _, firsts, counts = count_by_text(words)
         frequencies, sizes = count_by_class(counts, targets), targets.sum(axis=0)
-        weights = scores.variance_weights[scores.rank(words)[firsts]]
+        weights = np.add.reduceat(scores.variance_weights[scores.rank(parts)], starts)[firsts]
         totals, chosen = counts.sign().sum(axis=0), []
         for row, size in enumerate(sizes):
             own = frequencies[[row]].toarray()[0]
@@ -67,4 +69,6 @@ class WordScorer:
             chosen.append(firsts[best[marks[best] > 0]])
         forms = iter(self.splitter.spell(texts, words, np.concatenate(chosen)))
         spelled = [[next(forms) for _ in positions] for positions in chosen]
-        return [list(filter(str.isalnum, listed))[:count] for listed in spelled]
+        # A normaliser may set Chinese characters apart.
+        joined = [[form.replace(" ", "") for form in listed] for listed in spelled]
+        return [list(filter(str.isalnum, listed))[:count] for listed in joined]

@@ -7,19 +7,25 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from ..errors import TextsimError
-from ..tables.frequencies import load_wordfreq
+from ..tables.characters import HAN
+from ..tables.frequencies import load_wordfreq_if_any
 
 MAX_TAG_LENGTH = 140
 MAX_WORD_LENGTH = 24
 
-_HAN = "\u3400-\u9fff"
 _LETTER = r"[\w\u0300-\u036f]"
-# A link keeps its fragment. Chinese tags are closed by a second sign.
-_LINK_OR_TAG = re.compile(
-    rf"(?:https?://|www\.)[^\s{_HAN}]+|[#＃]([\w]*[{_HAN}]\w*)[#＃]|[#＃]({_LETTER}+)"
+_LINK = rf"(?:https?://|www\.)[^\s{HAN}]+"  # It keeps its fragment.
+_OPEN_TAG = rf"[#＃](?P<open>{_LETTER}+)"
+# Weibo closes a tag with a second sign, so it may hold punctuation, and spaces beside Latin words.
+_CLOSED_TAG = (
+    rf"[#＃](?!\s)(?P<closed>(?:(?![{HAN}]\s[{HAN}])[^#＃\n]){{1,{MAX_TAG_LENGTH}}})"
+    r"(?<![\s,，、。])[#＃]"
 )
-_SPACE_AT_HAN = re.compile(rf" (?=[{_HAN}])|(?<=[{_HAN}]) ")
+_LINK_OR_TAG = re.compile(f"{_LINK}|{_OPEN_TAG}")
+_LINK_OR_CHINESE_TAG = re.compile(f"{_LINK}|{_CLOSED_TAG}|{_OPEN_TAG}")
+_IDEOGRAPH = re.compile(f"[{HAN}]")
+_SPELLED_RUN = re.compile(f"(?:(?![{HAN}]){_LETTER})+")
+_SPACE_AT_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _WORD = re.compile(r"\w+")
 _OPENERS = "([{\"'«“"
 _RARE, _COMMON = 1e-7, 2e-6
@@ -33,11 +39,14 @@ class HashtagSplitter:
 
     def __init__(self, posts: Sequence[str], lang: str) -> None:
         self.lang = lang
-        self.plain = Counter(
-            word for post in posts for word in _WORD.findall(_LINK_OR_TAG.sub(" ", post).lower())
-        )
+        bare = (_choose_pattern(post, lang).sub(" ", post) for post in posts)
+        self.plain = Counter(word for post in bare for word in _WORD.findall(post.lower()))
 
     def split(self, tag: str) -> str:
+        """Chinese characters and punctuation stay as they are."""
+        return _SPELLED_RUN.sub(lambda match: self._split_spelled(match[0]), tag)
+
+    def _split_spelled(self, tag: str) -> str:
         parts = [part for chunk in tag.split("_") for part in self._split_at_capitals(chunk)]
         return " ".join(word for part in parts for word in self._split_run(part.lower()))
 
@@ -45,7 +54,7 @@ class HashtagSplitter:
         return self.plain[word] > 1 or self._get_frequencies(word).get(word, 0) > frequency
 
     def _get_frequencies(self, word: str) -> Mapping[str, float]:
-        return _load_frequencies(
+        return load_wordfreq_if_any(
             "en" if word.isascii() and self.lang in ("ru", "zh") else self.lang
         )
 
@@ -56,7 +65,7 @@ class HashtagSplitter:
         return [tag[slice(*part.span())] for part in re.finditer(r"A+(?!a)|A?a+|9+", kinds)]
 
     def _split_run(self, run: str) -> list[str]:
-        if self._is_word(run, _RARE) or re.search(f"[{_HAN}]", run):
+        if self._is_word(run, _RARE):
             return [run]
         frequencies = self._get_frequencies(run)
         best: list[tuple[float, list[str]]] = [(0, [])]
@@ -73,12 +82,8 @@ class HashtagSplitter:
         return words if cost < cost_as_a_name else [run]
 
 
-@cache
-def _load_frequencies(lang: str) -> Mapping[str, float]:
-    try:
-        return load_wordfreq(lang)
-    except TextsimError:
-        return {}
+def _choose_pattern(post: str, lang: str) -> re.Pattern:
+    return _LINK_OR_CHINESE_TAG if lang == "zh" or _IDEOGRAPH.search(post) else _LINK_OR_TAG
 
 
 def read_hashtags(posts: Sequence[str], lang: str) -> tuple[list[str], list[list[str]]]:
@@ -88,16 +93,17 @@ def read_hashtags(posts: Sequence[str], lang: str) -> tuple[list[str], list[list
     tags: list[list[str]] = []
 
     def unwrap(match: re.Match) -> str:
-        tag, post = match[1] or match[2] or "", match.string
+        tag, post = match[match.lastgroup] if match.lastgroup else "", match.string
         if len(tag) > MAX_TAG_LENGTH or not any(map(str.isalpha, tag)):
             return match[0]
         tags[-1].append(_tidy(split(tag)))
-        return " " * (post[match.start() - 1 : match.start()] not in _OPENERS) + tags[-1][-1]
+        before, after = post[match.start() - 1 : match.start()], post[match.end() : match.end() + 1]
+        return " " * (before not in _OPENERS) + tags[-1][-1] + " " * after.isalnum()
 
     texts = []
     for post in posts:
         tags.append([])
-        texts.append(_tidy(_LINK_OR_TAG.sub(unwrap, post)))
+        texts.append(_tidy(_choose_pattern(post, lang).sub(unwrap, post)))
     return texts, [list(dict.fromkeys(found)) for found in tags]
 
 

@@ -6,6 +6,8 @@ import spacy
 
 import spacy_textsim as textsim
 from spacy_textsim import TextsimError
+from spacy_textsim.components.classifying import find_deciding_words
+from spacy_textsim.tables.word_vectors import build_word_table
 
 TEXTS = [
     f"please {verb} the {thing}"
@@ -118,3 +120,17 @@ def test_the_wrong_order_is_an_error():
 def test_bad_settings_are_named(config):
     with pytest.raises(TextsimError, match=next(iter(config))):
         build(config)
+
+
+def test_chinese_is_shown_in_words():
+    texts = [f"{start}{wish}" for wish in ("退款", "发货") for start in ("请", "怎么", "还没")]
+    nlp, characters = spacy.blank("zh"), sorted(set("".join(texts)))
+    nlp.add_pipe("sif_vectorizer").table = build_word_table(
+        characters, np.eye(len(characters)), "zh"
+    )
+    word_filter = nlp.add_pipe("variance_word_filter").fit(texts, LABELS)
+    classifier = nlp.add_pipe("sif_classifier").fit(texts, LABELS)
+    assert word_filter.class_words == {"billing": ["退款"], "delivery": ["发货"]}
+    docs = nlp("请发货"), nlp("")
+    assert [[span.text for span in doc.spans["keywords"]] for doc in docs] == [["发货"], []]
+    assert find_deciding_words(classifier, ["请发货"])[0][0] == "发货"

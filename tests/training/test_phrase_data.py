@@ -27,6 +27,10 @@ from spacy_textsim.training.train_keyphrases import hold_out
             ["первый снег", "нижний новгород"],
         ),
         ("zh", "我们 #环保出行# 很好", "我们环保出行很好", ["环保出行"]),
+        ("zh", "#NBA#湖人队赢了#NBA总决赛#MVP", "nba湖人队赢了nba总决赛mvp", ["nba", "nba总决赛"]),
+        ("zh", "#你好，李焕英#太好看了", "你好，李焕英太好看了", ["你好，李焕英"]),
+        ("zh", "#iPhone 15发布#Pro很贵", "iphone 15发布pro很贵", ["iphone 15发布"]),
+        ("zh", "#美食 今天很好#旅行 #摄影", "美食今天很好旅行摄影", ["美食", "旅行", "摄影"]),
     ],
 )
 def test_hashtags_leave_no_sign_case_or_spacing(lang, post, text, tags):
