@@ -1,6 +1,7 @@
 """What a SEAN classifier attends to."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,10 +43,11 @@ def _find_sean(nlp: Language, name: str | None) -> Any:
     for own_name, pipe in nlp.pipeline:
         if name in (None, own_name) and getattr(getattr(pipe, "model", None), "name", "") == "sean":
             return pipe
+    config = files("spacy_textsim") / "data" / "sean.cfg"
     named = f" named '{name}'" if name else ""
     raise TextsimError(
         f"The pipeline has no SEAN textcat{named}. Train one with "
-        "`textsim train classes FILE --config configs/sean.cfg -o DIR`."
+        f"`textsim train classes FILE --config {config} -o DIR`."
     )
 
 

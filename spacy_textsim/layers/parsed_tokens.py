@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from thinc.api import HashEmbed, Model
 from thinc.types import Floats2d
 
-from .table_vectors import read_attributes
+from ..features.token_batch import read_attributes
 
 # The Docs, and their stand-ins with mended spelling.
 InT: TypeAlias = tuple[list[Doc], list[Doc]]

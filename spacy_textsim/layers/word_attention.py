@@ -20,6 +20,7 @@ def word_attention(width: int) -> Model[InT, OutT]:
 
 
 def sum_by_text(values: np.ndarray, lengths: np.ndarray, add: np.ufunc = np.add) -> np.ndarray:
+    """Zeros for an empty text, which Thinc's reduce_max refuses."""
     sums = np.zeros((len(lengths), *values.shape[1:]), values.dtype)
     sums[lengths > 0] = add.reduceat(values, (np.cumsum(lengths) - lengths)[lengths > 0])
     return sums

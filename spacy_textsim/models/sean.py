@@ -11,6 +11,7 @@ from thinc.api import Dropout, Model, chain
 from thinc.types import Floats2d, Ragged
 
 from ..errors import TextsimError
+from ..features.calibration import fit_temperature
 from ..layers.dense import dense
 from ..layers.expanded_text import ExpandedText
 from ..layers.lstm import lstm
@@ -145,17 +146,9 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
 
 def calibrate(model: Model, examples: Sequence[Example], labels: Sequence[str]) -> None:
     """Set the softmax's temperature to the one with the least cross-entropy."""
-    from scipy.optimize import minimize_scalar
-    from scipy.special import log_softmax
-
     truths = np.array([[eg.reference.cats.get(label, 0) for label in labels] for eg in examples])
+    targets = truths.reshape(len(examples), len(labels)) > 0.5
     logits = _predict_logits(model, [example.predicted for example in examples]).astype(float)
-
-    def measure_loss(log_temperature: float) -> float:
-        # The square keeps a few held-out texts, all right, from driving it to 0.
-        scores = log_softmax(logits / np.exp(log_temperature), axis=1)
-        return 2 * log_temperature**2 - float((truths * scores).sum())
-
-    if len(examples):
-        best = minimize_scalar(measure_loss, bounds=(-2, 3), method="bounded").x
-        model.attrs["temperature"] = float(np.exp(best))
+    has_class = targets.sum(axis=1) == 1
+    slope, _ = fit_temperature(logits[has_class], targets[has_class], np.zeros(len(labels)))
+    model.attrs["temperature"] = 1 / slope

@@ -1,18 +1,22 @@
 """Readers and callbacks for spaCy's configs. spaCy imports this module at start-up."""
 
 from collections.abc import Callable, Iterable, Sequence
+from operator import length_hint
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Corpus, Example
-from spacy.util import registry
+from spacy.util import minibatch, registry
 from thinc.api import Model
+
+from ..errors import TextsimError
 
 ExampleReader = Callable[[Language], Iterable[Example]]
 
 _SKIPPED = "skipped_in_training"
+_CALIBRATE = "spacy-textsim.Calibrate.v1"
 
 
 @registry.readers("spacy-textsim.CachedCorpus.v1")
@@ -30,6 +34,8 @@ def create_cached_corpus(
             examples.extend(Corpus(path)(nlp))  # type: ignore[arg-type]
             wanted = {*annotate, *(_list_frozen(nlp) if run_frozen else ())}
             wanted &= {*nlp.pipe_names, *nlp.meta.get(_SKIPPED, ())}
+            if run_frozen and examples and not wanted:
+                _try_frozen(nlp, examples[0].predicted.copy())
             docs: Iterable[Doc] = [example.predicted for example in examples]
             for name, component in nlp.components:
                 if name in wanted:
@@ -47,8 +53,23 @@ def _list_frozen(nlp: Language) -> list[str]:
     return nlp.config["training"]["frozen_components"]
 
 
+def _try_frozen(nlp: Language, doc: Doc) -> None:
+    """A missing parser is then named at initialisation. Those after a trained one are not ready."""
+    component: Any
+    for name, component in nlp.components:
+        if name not in _list_frozen(nlp):
+            break
+        doc = component(doc)
+
+
 def _run_component(component: Any, docs: Iterable[Doc]) -> Iterable[Doc]:
     return component.pipe(docs) if hasattr(component, "pipe") else map(component, docs)
+
+
+@registry.batchers("spacy-textsim.ScaledBatches.v1")
+def create_scaled_batches(size: int, max_batches: int) -> Callable[[Iterable], Iterable[list]]:
+    """Batches of `size`, or larger ones where an epoch would take more than `max_batches`."""
+    return lambda examples: minibatch(examples, max(size, -(-length_hint(examples) // max_batches)))
 
 
 @registry.misc("spacy-textsim.Lines.v1")
@@ -57,7 +78,7 @@ def read_lines(path: Path) -> list[str]:
     return [line for line in Path(path).read_text("utf-8-sig").split("\n") if line.strip()]
 
 
-@registry.callbacks("spacy-textsim.Calibrate.v1")
+@registry.callbacks(_CALIBRATE)
 def create_calibration(corpus: ExampleReader) -> Callable[[Language], Language]:
     """For [training.before_to_disk]: calibrate the components in training on held-out data."""
 
@@ -86,6 +107,11 @@ def create_skip_frozen() -> Callable[[Language, dict[str, Any]], None]:
     """
 
     def skip(nlp: Language, progress: dict[str, Any]) -> None:
+        if (nlp.config["training"]["before_to_disk"] or {}).get("@callbacks") != _CALIBRATE:
+            raise TextsimError(
+                f"SkipFrozen needs {_CALIBRATE} as [training.before_to_disk], or the frozen "
+                "components would be saved disabled. Add it, or remove [training.before_update]."
+            )
         for name in set(_list_frozen(nlp)).intersection(nlp.pipe_names):
             nlp.meta.setdefault(_SKIPPED, []).append(name)
             nlp.disable_pipe(name)

@@ -8,7 +8,8 @@ from spacy.cli.evaluate import evaluate
 from spacy.cli.train import train
 from spacy.tokens import DocBin
 from spacy.training import Example
-from spacy.util import fix_random_seed, load_config
+from spacy.training.initialize import init_nlp
+from spacy.util import fix_random_seed, load_config, registry
 
 from spacy_textsim import TextsimError
 from spacy_textsim.components.attention import read_attention
@@ -35,19 +36,24 @@ def predict(nlp, texts):
     return np.array([[doc.cats[name] for name in TEXTS] for doc in nlp.pipe(texts)])
 
 
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    """The shipped config through `spacy train`, with a toy tagger for its parser."""
-    folder, config = tmp_path_factory.mktemp("sean"), load_config(CONFIGS / "sean.cfg")
+def make_config(folder, taggers=("toy_tagger",)):
+    """The shipped config, with a toy tagger for its parser."""
+    config = load_config(CONFIGS / "sean.cfg")
     parts = {name: config["components"][name] for name in config["nlp"]["pipeline"]}
     own = {name: part for name, part in parts.items() if "factory" in part}
-    config["components"] = {"toy_tagger": {"factory": "toy_tagger"}, **own}
+    config["components"] = {name: {"factory": name} for name in taggers} | own
     config["nlp"]["pipeline"] = list(config["components"])
     frozen = config["nlp"]["pipeline"][:-1]
     config["training"].update(frozen_components=frozen, max_steps=20, eval_frequency=10)
     config["paths"].update(train=str(folder / "data.spacy"), dev=str(folder / "data.spacy"))
     DocBin(docs=label_docs(spacy.blank("en"))).to_disk(folder / "data.spacy")
-    config.to_disk(folder / "config.cfg")
+    return config
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sean")
+    make_config(folder).to_disk(folder / "config.cfg")
     before = tag_nouns.calls
     train(folder / "config.cfg", folder)
     calls = tag_nouns.calls - before
@@ -61,7 +67,28 @@ def test_it_overfits_and_spacy_scores_it(trained):
 
 
 def test_the_frozen_components_do_not_run_each_epoch(trained):
-    assert trained[2] == 3 * len(LABELLED)  # For training, evaluating and calibrating.
+    assert trained[2] == 1 + 3 * len(LABELLED)  # A trial, training, evaluating and calibrating.
+
+
+def test_a_missing_parser_is_named_before_training(tmp_path):
+    with pytest.raises(TextsimError, match="a parser or a tagger"):
+        init_nlp(make_config(tmp_path, taggers=()))
+
+
+def test_the_parser_is_never_saved_disabled(tmp_path):
+    config = make_config(tmp_path)
+    del config["training"]["before_to_disk"]
+    config.to_disk(tmp_path / "config.cfg")
+    with pytest.raises(TextsimError, match="SkipFrozen needs"):
+        train(tmp_path / "config.cfg", tmp_path)
+    assert not spacy.load(tmp_path / "model-last").disabled
+
+
+@pytest.mark.parametrize(("rows", "size"), [(10_003, 64), (200_000, 800)])
+def test_every_row_is_seen_before_training_can_stop(rows, size):
+    training = load_config(CONFIGS / "sean.cfg")["training"]
+    batches = list(registry.resolve({"batcher": training["batcher"]})["batcher"](range(rows)))
+    assert len(batches[0]) == size and len(batches) <= training["patience"]
 
 
 def test_scores_are_finite_and_the_same_in_any_batch_or_copy(trained, tickets):
