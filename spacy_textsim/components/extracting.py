@@ -1,13 +1,16 @@
 """Keyphrases from whatever a pipeline has."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, cast
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from ..progress import track
+from ..tables.loading import load_embedded_table
+from ..tables.table import Table
+from .factories.ranker import make_keyphrase_ranker
 from .keyphrase_ranker import KeyphraseRanker
 from .keyphrases import KEY
 from .pipelines import find_vectorizer
@@ -38,11 +41,17 @@ def list_keyphrases(nlp: Language, texts: Iterable[Text]) -> list[list[str]]:
 
 def make_ranker(nlp: Language, **settings: Any) -> KeyphraseRanker:
     """A ranker on the pipeline's table, which is not added to the pipeline."""
-    ranker = cast(
-        KeyphraseRanker, nlp.create_pipe("keyphrase_ranker", config={"key": "", **settings})
-    )
+    # `create_pipe` would take longer to check the config than the ranker takes for a few texts.
+    defaults = nlp.get_factory_meta("keyphrase_ranker").default_config or {}
+    ranker = make_keyphrase_ranker(nlp, "keyphrase_ranker", **{**defaults, "key": "", **settings})
     ranker.vectorizer = find_vectorizer(nlp)
     return ranker
+
+
+def find_table(nlp: Language) -> Table:
+    """The pipeline's own, else the embedded one."""
+    vectorizer = find_vectorizer(nlp)
+    return load_embedded_table(str(nlp.lang)) if vectorizer is None else vectorizer.table
 
 
 def _find_extractor(nlp: Language) -> Any:

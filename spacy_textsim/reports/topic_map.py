@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..search.topic_space import find_centres
 from ..search.topics import Topics
+from ..search.topics.space import find_centres
 from ..tables.table import Table
 from ..tables.weighted import normalize
 

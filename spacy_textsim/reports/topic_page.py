@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from spacy.language import Language
 
-from ..components.extracting import make_ranker
+from ..components.extracting import find_table
 from ..search.topics import OTHER, Topics
 from .pages import render_page
 from .topic_map import HEIGHT, WIDTH, draw_map
@@ -14,7 +14,7 @@ OTHER_TEXTS = 15
 
 
 def render_topic_page(nlp: Language, found: Topics, texts: Sequence[str], source: str) -> str:
-    points, names = draw_map(make_ranker(nlp).table, found, texts)
+    points, names = draw_map(find_table(nlp), found, texts)
     others = np.flatnonzero(found.topic_of == OTHER)
     misfits = {texts[row]: row for row in others.tolist() if texts[row].strip()}
     shown = np.random.default_rng(0).permutation(list(misfits.values()))[:OTHER_TEXTS]

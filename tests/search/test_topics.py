@@ -5,11 +5,11 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from spacy_textsim import TextsimError
-from spacy_textsim.search.communities import find_communities
-from spacy_textsim.search.topic_links import link_neighbours
-from spacy_textsim.search.topic_names import make_labels
-from spacy_textsim.search.topic_space import normalize
 from spacy_textsim.search.topics import find_topics
+from spacy_textsim.search.topics.communities import find_communities
+from spacy_textsim.search.topics.links import link_neighbours
+from spacy_textsim.search.topics.names import make_labels
+from spacy_textsim.search.topics.space import normalize
 
 THEMES = {
     "password": ["reset my password", "change my password", "recover a forgotten password"],
@@ -48,7 +48,7 @@ def test_misfits_are_other_unless_they_recur(nlp):
 
 
 def test_texts_outside_the_sample_are_assigned(nlp, monkeypatch):
-    monkeypatch.setattr("spacy_textsim.search.topics.SAMPLE_SIZE", 30)
+    monkeypatch.setattr("spacy_textsim.search.topics.finding.SAMPLE_SIZE", 30)
     found = find_topics(nlp, [*TEXTS, "", "ꙮꙮ"], count=3)
     assert adjusted_rand_score([*THEME_OF, -1, -1], found.topic_of) == 1
 

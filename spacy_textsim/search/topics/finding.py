@@ -7,16 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from spacy.language import Language
 
-from ..components.extracting import make_ranker
-from ..components.texts import Text, get_strings
-from ..errors import TextsimError
-from ..features.phrases.terms import hide_markup
+from ...components.extracting import find_table
+from ...components.texts import Text, get_strings
+from ...errors import TextsimError
+from ...features.phrases.terms import hide_markup
+from ..limits import check_row_count
 from .communities import find_communities
-from .limits import check_row_count
-from .topic_links import link_texts
-from .topic_members import OTHER, assign_members, set_misfits_apart
-from .topic_names import OTHER_LABEL, find_topic_phrases, make_labels
-from .topic_space import TopicSpace
+from .links import link_texts
+from .members import OTHER, assign_members, set_misfits_apart
+from .names import OTHER_LABEL, find_topic_phrases, make_labels
+from .space import TopicSpace
 
 MAX_COUNT = 500
 SAMPLE_SIZE = 20_000
@@ -64,7 +64,7 @@ def find_topics(
         raise TextsimError(f"Cannot find {count} topics. Ask for 1 to {MAX_COUNT}.")
     if not 0 <= min_fit <= 1:
         raise TextsimError(f"The least fit is {min_fit}. Use a number from 0 to 1.")
-    table, rng = make_ranker(nlp).table, np.random.default_rng(seed)
+    table, rng = find_table(nlp), np.random.default_rng(seed)
     distinct, text_of = _list_distinct(strings)
     sample = rng.permutation(np.flatnonzero(list(map(bool, distinct))))[:SAMPLE_SIZE]
     sample = sample[table.encode([distinct[row] for row in sample]).any(axis=1)]

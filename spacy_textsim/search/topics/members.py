@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..progress import track
-from ..tables.weighted import normalize
+from ...progress import track
+from ...tables.weighted import normalize
 from .communities import Communities
-from .topic_space import TopicSpace, find_centres, to_membership
+from .space import TopicSpace, find_centres, to_membership
 
 OTHER = -1
 BATCH_SIZE = 8192

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .topic_links import cut_cells, smooth
-from .topic_space import find_centres, to_membership
+from ...compiled import helper, kernel
+from .links import cut_cells, smooth
+from .space import find_centres, to_membership
 
 CELLS = 1000
 MAX_CHOSEN_GROUPS = 200
@@ -48,31 +49,57 @@ def _merge(links: np.ndarray, centres: np.ndarray, size: int, count: int | None)
     excess = links * degrees.sum() / np.outer(degrees, degrees)
     excess += np.exp((centres @ centres.T - LINKING_COSINE) / COSINE_STEP, dtype=np.float64)
     np.fill_diagonal(excess, -np.inf)
-    groups, partners = np.arange(len(links)), excess.argmax(axis=1)
-    for left in range(len(links), count or 1, -1):
-        kept = excess[np.arange(len(links)), partners].argmax()
-        gone = partners[kept]
-        if count is None and left <= MAX_CHOSEN_GROUPS:
-            alive = np.unique(groups)
-            if _is_settled(excess[np.ix_(alive, alive)], degrees[alive], size):
-                break
-        pair = [kept, gone]
-        excess[kept] = excess[:, kept] = np.average(excess[pair], axis=0, weights=degrees[pair])
-        excess[gone] = excess[:, gone] = -np.inf
-        degrees[kept] += degrees[gone]
-        groups[groups == gone] = kept
-        # An average exceeds neither of its parts, so the other groups keep their best partners.
-        bereft = np.flatnonzero(
-            ((partners == kept) | (partners == gone)) & (groups == np.arange(len(links)))
-        )
-        partners[bereft] = excess[bereft].argmax(axis=1)
+    groups = _merge_pairs(excess, degrees, size, count or 0)
     return np.unique(groups, return_inverse=True)[1]
 
 
-def _is_settled(excess: np.ndarray, degrees: np.ndarray, size: int) -> bool:
+@kernel
+def _merge_pairs(excess: np.ndarray, degrees: np.ndarray, size: int, count: int) -> np.ndarray:
+    """The first `left` of `alive` are the groups that remain. A `count` of 0 is none."""
+    groups, alive = np.arange(len(degrees)), np.arange(len(degrees))
+    partners, bests = np.empty(len(degrees), np.int64), np.empty(len(degrees))
+    for group in alive:
+        partners[group], bests[group] = _find_best(excess[group], alive)
+    for left in range(len(degrees), max(count, 1), -1):
+        kept, most = _find_best(bests, alive[:left])
+        may_stop = not count and left <= MAX_CHOSEN_GROUPS
+        if may_stop and _is_settled(excess, degrees, alive[:left], most, size):
+            break
+        gone = partners[kept]
+        joint = degrees[kept] + degrees[gone]
+        for place in range(left - 1):
+            other = alive[place] = alive[place + (alive[place] >= gone)]
+            total = excess[kept, other] * degrees[kept] + excess[gone, other] * degrees[gone]
+            excess[kept, other] = excess[other, kept] = total / joint
+        degrees[kept] = joint
+        for cell in range(len(groups)):
+            groups[cell] = kept if groups[cell] == gone else groups[cell]
+        # An average exceeds neither of its parts, so the other groups keep their best partners.
+        for group in alive[: left - 1]:
+            if partners[group] in (kept, gone):
+                partners[group], bests[group] = _find_best(excess[group], alive[: left - 1])
+    return groups
+
+
+@helper
+def _find_best(values: np.ndarray, places: np.ndarray) -> tuple[int, float]:
+    best = places[0]
+    for place in places:
+        if values[place] > values[best]:
+            best = place
+    return best, values[best]
+
+
+@helper
+def _is_settled(
+    excess: np.ndarray, degrees: np.ndarray, alive: np.ndarray, most: float, size: int
+) -> bool:
     """Whether the most linked pair shares few of its links, or hardly more than other pairs do."""
-    count, most = len(degrees), excess.max()
+    count, total, weight = len(alive), 0.0, 0.0
     share = MAX_SHARE * min(1, DENSE_VECTORS / size) ** 0.7 * min(1, count / MANY_GROUPS) ** 0.6
-    pairs = np.isfinite(excess)
-    usual = np.average(excess[pairs], weights=np.outer(degrees, degrees)[pairs])
-    return bool(most / count < share or most < min(STANDING_OUT * usual, MAX_EXCESS))
+    for place in range(count):
+        for earlier in range(place):
+            one, other = alive[place], alive[earlier]
+            total += excess[one, other] * degrees[one] * degrees[other]
+            weight += degrees[one] * degrees[other]
+    return most / count < share or most < min(STANDING_OUT * total / weight, MAX_EXCESS)

@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 from spacy.language import Language
 
-from ..components.extracting import make_ranker
-from ..tables.weighted import normalize
-from .topic_space import TopicSpace
+from ...components.extracting import make_ranker
+from ...tables.weighted import normalize
+from .space import TopicSpace
 
 OTHER_LABEL = "other"
 PHRASES_A_TOPIC, PHRASES_A_LABEL = 8, 3

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ..tables.table import Table
-from ..tables.weighted import normalize
+from ...tables.table import Table
+from ...tables.weighted import normalize
 
 WIDTH = 128
 # Only this many pieces of each text are counted, to bound the memory.

@@ -4,9 +4,9 @@ import faiss
 import numpy as np
 from scipy import sparse
 
-from ..tables.weighted import normalize
-from .exact import search_exactly
-from .topic_space import find_centres, find_directions
+from ...tables.weighted import normalize
+from ..exact import search_exactly
+from .space import find_centres, find_directions
 
 NEIGHBOURS = 10
 # The directions that tell groups apart are learned from rough groups of about this size.
