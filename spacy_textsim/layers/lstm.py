@@ -36,8 +36,8 @@ def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Call
     inputs, runs = np.ascontiguousarray(X.dataXd, W.dtype), []
     for way in range(len(W)):
         gates = inputs @ W[way] + b[way] if is_train else multiply_columns(inputs, W[way], b[way])
-        steps = list_steps(np.asarray(X.lengths), bool(way))
-        runs.append(_run_direction(gates, U[way], *steps, is_train))
+        order, last = list_steps(np.asarray(X.lengths), bool(way))
+        runs.append(_run_direction(gates, U[way], order, last, is_train))
 
     def backprop(dY: OutT) -> InT:
         d_states = np.split(np.asarray(dY.dataXd), len(runs), axis=1)

@@ -88,7 +88,7 @@ def split_and_pool(
         bounds[text + 1] = bounds[text] + length
     ranges, _, _, piece_bounds, ids = split_codes(codes, bounds, characters, pieces, unknown)
     unsure = np.flatnonzero(ranges[:, 0] == UNSURE)
-    for text in unsure:
-        ranges[text, 0] = ranges[text, 1] = 0
+    for skipped in unsure:
+        ranges[skipped, 0] = ranges[skipped, 1] = 0
     pool(ranges, piece_bounds, ids, rows, weights, out)
     return unsure
