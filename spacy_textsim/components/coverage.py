@@ -21,8 +21,8 @@ def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
         return False
     sample = texts[:: len(texts) // SAMPLED_TEXTS + 1]
     wordings = [keep_wording(text[:SAMPLED_CHARACTERS]).strip() for text in sample]
-    is_known = vectorizer.table.encode(list(filter(None, wordings))).any(axis=1)
-    return 2 * int(is_known.sum()) < len(is_known)
+    vectors = vectorizer.table.encode(list(filter(None, wordings)))
+    return 2 * int(vectors.any(axis=1).sum()) < len(vectors)
 
 
 def check_known_words(nlp: Language, texts: Sequence[str], source: str) -> None:
