@@ -9,12 +9,29 @@ import dask
 from dask.utils import parse_bytes
 from distributed import Client, KilledWorker, LocalCluster
 from distributed.comm import CommClosedError
+from distributed.system import MEMORY_LIMIT
 
 from ..errors import TextsimError
 
 CONNECT_SECONDS = 5
 # The libraries and the embedded model leave no room for work in less.
 MIN_MEMORY_LIMIT = "600MB"
+
+_LOCAL_SETTINGS = {
+    # Our tasks leave little to spill, so a paused worker could wait for ever.
+    "distributed.worker.memory.pause": False,
+    "distributed.p2p.comm.buffer": "32 MiB",
+    "distributed.p2p.storage.buffer": "32 MiB",
+    # Arrow's own allocator holds on to a shuffle's buffers.
+    "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
+}
+# Dask hands each freed array back to the system, and page faults then take a fifth of the time.
+# Keeping them costs about 200 MB.
+_ROOMY_BYTES = 2e9
+_ROOMY_SETTINGS = {
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 1 << 26,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 1 << 25,
+}
 
 
 @contextmanager
@@ -30,9 +47,10 @@ def connect(
         if workers is None:
             client = stack.enter_context(_reach(str(scheduler)))
         else:
-            # Our tasks leave little to spill, so a paused worker could wait for ever.
-            stack.enter_context(dask.config.set({"distributed.worker.memory.pause": False}))
-            cluster = stack.enter_context(_start(workers, memory_limit))
+            limit = _choose_memory_limit(workers, memory_limit)
+            settings = _LOCAL_SETTINGS | (_ROOMY_SETTINGS if limit >= _ROOMY_BYTES else {})
+            stack.enter_context(dask.config.set(settings))
+            cluster = stack.enter_context(_start(workers, limit))
             client = stack.enter_context(Client(cluster))
         try:
             yield client
@@ -56,16 +74,12 @@ def _reach(address: str) -> Client:
         raise TextsimError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from error
 
 
-def _start(workers: int, memory_limit: str | None) -> LocalCluster:
-    if workers < 1:
-        raise TextsimError(f"--workers must be at least 1, not {workers}.")
-    if memory_limit:
-        _check_memory_limit(memory_limit)
+def _start(workers: int, memory_limit: int) -> LocalCluster:
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
         processes=True,
-        memory_limit=memory_limit or "auto",
+        memory_limit=memory_limit,
         host="127.0.0.1",
         # Even with no dashboard, a scheduler serves HTTP, by default on the fixed port 8787.
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
@@ -73,7 +87,11 @@ def _start(workers: int, memory_limit: str | None) -> LocalCluster:
     )
 
 
-def _check_memory_limit(limit: str) -> None:
+def _choose_memory_limit(workers: int, limit: str | None) -> int:
+    if workers < 1:
+        raise TextsimError(f"--workers must be at least 1, not {workers}.")
+    if not limit:
+        return MEMORY_LIMIT // workers
     try:
         is_enough = parse_bytes(limit) >= parse_bytes(MIN_MEMORY_LIMIT)
     except ValueError:
@@ -83,3 +101,4 @@ def _check_memory_limit(limit: str) -> None:
             f"--memory-limit takes a size such as 4GB, of at least {MIN_MEMORY_LIMIT}, "
             f"not {limit!r}."
         )
+    return parse_bytes(limit)

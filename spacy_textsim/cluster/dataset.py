@@ -2,24 +2,24 @@
 
 import base64
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import dask
 import pandas as pd
 import pyarrow as pa
+from distributed import get_client
 
 from ..errors import TextsimError
 from ..io.parquet import ArrowColumn
 from ..io.rows import Rows
 from .chunks import Names, copy_piece, find_names, read_chunk, unite_schemas
 from .fates import make_ids
+from .memory import limit_partition_bytes
 from .partitions import make_texts
-from .pieces import PIECE_BYTES, cut_file
+from .pieces import BATCH_BYTES, PIECE_BYTES, cut_file
 from .stages import SavedStages
-
-MAX_PARTITION_BYTES = 1 << 27
 
 
 @dataclass(frozen=True)
@@ -55,17 +55,18 @@ class Dataset:
     chunks: list[tuple[str, int, int]]  # the name, rows and bytes of each
     schema: pa.Schema
     names: Names
+    max_bytes: int  # of a partition
 
     def __len__(self) -> int:
         return sum(size for _, size, _ in self.chunks)
 
-    def cut(self, wanted_rows: int) -> list[Partition]:
+    def cut(self, max_rows: int) -> list[Partition]:
         """Small chunks are joined, since a shuffle sends from every partition to every other."""
         runs: list[list[tuple[str, int, int]]] = []
         rows = byte_count = 0
         for chunk in self.chunks:
             rows, byte_count = rows + chunk[1], byte_count + chunk[2]
-            if not runs or rows > wanted_rows or byte_count > MAX_PARTITION_BYTES:
+            if not runs or rows > max_rows or byte_count > self.max_bytes:
                 runs.append([])
                 _, rows, byte_count = chunk
             runs[-1].append(chunk)
@@ -85,13 +86,15 @@ def copy_files(stages: SavedStages, name: str, files: Sequence[Path], names: Nam
     folder = stages.folder / name
     copied = stages.run(name, lambda: _copy(folder, files, names))
     schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(copied["schema"])))
-    return Dataset(folder, copied["chunks"], schema, Names(*copied["names"]))
+    return Dataset(folder, copied["chunks"], schema, Names(*copied["names"]), copied["max_bytes"])
 
 
 def _copy(folder: Path, files: Sequence[Path], wanted: Names) -> dict[str, Any]:
     folder.mkdir(exist_ok=True)
+    max_bytes = limit_partition_bytes(get_client())
     cuts = dask.compute(*(dask.delayed(cut_file)(path, PIECE_BYTES) for path in files))
-    pieces = [piece for cut in cuts for piece in cut]
+    batch_bytes = min(BATCH_BYTES, max_bytes)
+    pieces = [replace(piece, batch_bytes=batch_bytes) for cut in cuts for piece in cut]
     names = find_names(pieces, wanted)
     if names is None:
         raise TextsimError(f"{files[0]}: is empty" + (", as are the others." if files[1:] else "."))
@@ -104,4 +107,5 @@ def _copy(folder: Path, files: Sequence[Path], wanted: Names) -> dict[str, Any]:
         "chunks": [chunk[:3] for chunk in chunks],
         "schema": base64.b64encode(unite_schemas(chunks).serialize()).decode(),
         "names": names,
+        "max_bytes": max_bytes,
     }

@@ -10,10 +10,12 @@ from ..errors import TextsimError
 # Dask pauses a worker at 80% of its limit, and for good if none of that can be spilled.
 USABLE_SHARE = 0.8
 # The libraries and the embedded model. Thinc also imports torch, wherever that is installed.
-FIXED_BYTES, TORCH_BYTES = 480_000_000, 250_000_000
-MIN_TASK_BYTES = 60_000_000
+FIXED_BYTES, TORCH_BYTES = 520_000_000, 250_000_000
+MIN_TASK_BYTES, MAX_PARTITION_BYTES = 60_000_000, 1 << 27
 BYTES_PER_DIMENSION, BYTES_PER_CHARACTER = 6, 4
 PARTITION_GROWTH, PARTITION_ROW_BYTES = 100, 1500
+# A row goes to several shards, and a shuffle holds many copies of what it sends.
+COPIES_IN_SHUFFLE = 64
 
 
 def count_fixed_bytes() -> int:
@@ -39,6 +41,10 @@ def measure_room(client: Client) -> float:
 def size_partitions(client: Client, row_count: int) -> int:
     """A shuffle sends from every partition to every other, so they grow in size and in number."""
     return int(min(PARTITION_GROWTH * row_count**0.5, measure_room(client) / PARTITION_ROW_BYTES))
+
+
+def limit_partition_bytes(client: Client) -> int:
+    return int(min(MAX_PARTITION_BYTES, measure_room(client) / COPIES_IN_SHUFFLE))
 
 
 def count_row_bytes(width: int, mean_length: float) -> float:

@@ -1,6 +1,7 @@
 """Reading a file a piece at a time, so that its size does not matter."""
 
 import gzip
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -34,6 +35,7 @@ class Piece:
     path: Path
     start: int
     stop: int | None
+    batch_bytes: int = BATCH_BYTES
     passed: int = 0  # rows or lines of the piece, before the batch at hand
 
     def read(self) -> Iterator[list[Column]]:
@@ -62,7 +64,7 @@ class Piece:
         with pq.ParquetFile(self.path) as file:
             for number in range(file.num_row_groups)[self.start : self.stop]:
                 group = file.metadata.row_group(number)
-                fitting = BATCH_BYTES * group.num_rows // (group.total_byte_size + 1) + 1
+                fitting = self.batch_bytes * group.num_rows // (group.total_byte_size + 1) + 1
                 for batch in file.iter_batches(min(BATCH_ROWS, fitting), [number]):
                     table = pa.table(batch)
                     yield list(map(ArrowColumn, table.column_names, table.columns))
@@ -85,7 +87,7 @@ class Piece:
 
     def _take_lines(self, file: IO[bytes] | gzip.GzipFile) -> list[bytes]:
         position, lines = file.tell(), list[bytes]()
-        stop = min(position + BATCH_BYTES, self.stop or position + BATCH_BYTES)
+        stop = min(position + self.batch_bytes, self.stop or math.inf)
         while position < stop and len(lines) < BATCH_ROWS and (line := file.readline()):
             lines.append(line)
             position += len(line)
