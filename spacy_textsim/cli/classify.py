@@ -3,7 +3,6 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, write_rows
@@ -40,7 +39,6 @@ def classify(
 ) -> None:
     """Give each row its likeliest label, or none if it belongs to no class."""
     from ..components.classifying import classify_texts
-    from ..components.coverage import READS_SPELLING, check_known_words
 
     settings: dict[str, Any] = {
         "top": top,
@@ -56,9 +54,6 @@ def classify(
         return
     check_output(output, file)
     rows = read_rows(file, reading)
-    nlp, texts = open_pipeline(model), rows.texts(columns)
-    if not nlp.meta.get(READS_SPELLING):
-        check_known_words(nlp, texts, name_of(file))
-    added = classify_texts(nlp, texts, **settings)
+    added = classify_texts(open_pipeline(model), rows.texts(columns), **settings)
     write_rows(rows.with_columns(**added), output)
     logger.info(f"{len(rows):,} rows, {added['predicted_label'].count(None):,} left unlabelled.")

@@ -11,8 +11,9 @@ from typing import Any
 from distributed import Client
 from spacy.language import Language
 
+from ..components.coverage import check_known_words
 from ..components.pipelines import load_embedded_pipeline
-from .annotating import Annotate
+from .annotating import Annotate, make_labels
 from .chunks import Names
 from .dataset import Partition, copy_files
 from .listing import list_files
@@ -22,6 +23,8 @@ from .shipping import Shipped, digest_pipeline, ship
 from .stages import SavedStages
 
 logger = logging.getLogger(__name__)
+
+SAMPLED_PARTITIONS = 5
 
 
 @dataclass(frozen=True)
@@ -49,11 +52,16 @@ class Job:
     def annotate(self, work: Annotate, **settings: Any) -> None:
         """`settings` go to the work."""
         # A pipeline that cannot do the work says so now.
-        work(self.nlp or load_embedded_pipeline(), [], **settings)
+        work(nlp := self.nlp or load_embedded_pipeline(), [], **settings)
         files = list_files(self.source)
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
-            calls = [(_annotate, part, model, work, settings) for part in dataset.cut(BATCH_ROWS)]
+            partitions = dataset.cut(BATCH_ROWS)
+            if work is not make_labels:  # A classifier also reads spelling, and abstains.
+                some = partitions[:: len(partitions) // SAMPLED_PARTITIONS + 1]
+                texts = [text for part in some for text in part.list_texts()]
+                check_known_words(nlp, texts, str(self.source))
+            calls = [(_annotate, part, model, work, settings) for part in partitions]
             parts = stages.write("output", lambda: calls)
             publish(self.output, stages, parts, dataset, {"rows": len(dataset)})
         logger.info(f"Wrote {len(dataset):,} rows to {self.output}.")

@@ -10,8 +10,6 @@ from .pipelines import find_vectorizer
 
 SAMPLED_TEXTS = 200
 SAMPLED_CHARACTERS = 500
-# In a pipeline's meta: its classifier learned from such texts, by their spelling alone.
-READS_SPELLING = "classifier_reads_spelling"
 CURE = "For another language, make a table with `textsim distill` and name it with --model."
 
 

@@ -10,7 +10,7 @@ from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..components.classifying import TEXTCATS
-from ..components.coverage import CURE, READS_SPELLING, are_mostly_unknown
+from ..components.coverage import CURE, are_mostly_unknown
 from ..components.fitted import FittedOnClasses
 from ..components.sif_classifier import SifClassifier
 from ..components.sif_vectorizer import SifVectorizer
@@ -35,8 +35,7 @@ def train_classes(
         raise TextsimError(f"row {row} has several labels or none, and a textcat takes just one.")
     train = _train_textcat if factory in TEXTCATS else _fit_classifier
     nlp, validation = train(config, data, dev, base)
-    nlp.meta[READS_SPELLING] = are_mostly_unknown(nlp, data.texts)
-    if nlp.meta[READS_SPELLING]:
+    if are_mostly_unknown(nlp, data.texts):
         logger.warning(
             f"The '{nlp.lang}' table lacks these words, so only their spelling counts. {CURE}"
         )

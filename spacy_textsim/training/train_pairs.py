@@ -1,11 +1,13 @@
 import logging
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Config
 
-from ..components.pipelines import ensure_vectorizer
+from ..components.pipelines import get_vectorizer
 from ..features.pairs import DEFAULT_LABEL
 from ..tables.loading import load_embedded_table
 from .configs import find_component
@@ -28,15 +30,17 @@ def train_pairs(
 ) -> Language:
     scorer = config["components"][find_component(config, "paraphrase_scorer")]
     architecture = scorer.get("model", {}).get("@architectures", "AlignmentScorer")
-    if lookalikes and base is not None and "AlignmentScorer" in architecture:
-        training = _add_lookalikes(training, base)
+    invents = lookalikes and base is not None and "AlignmentScorer" in architecture
     key = scorer.get("key", DEFAULT_LABEL)
-    make_training, make_dev = (partial(pairs.make_docs, key=key) for pairs in (training, dev))
-    return run_training(config, make_training, make_dev, base)
+
+    def make_training(nlp: Language) -> Iterator[Doc]:
+        return (_add_lookalikes(training, nlp) if invents else training).make_docs(nlp, key)
+
+    return run_training(config, make_training, partial(dev.make_docs, key=key), base)
 
 
 def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:
-    table = ensure_vectorizer(nlp).table
+    table = get_vectorizer(nlp).table
     if nlp.lang == "en" and table.fingerprint == load_embedded_table("en").fingerprint:
         return given  # The embedded weights, from which training starts, know them already.
     count = max(int(INVENTED_SHARE * len(given)), MIN_INVENTED)

@@ -82,5 +82,5 @@ def test_another_script_is_classified_only_if_it_was_trained_on(textsim):
     assert textsim("classify", "ru.csv", "--model", "model").count("money") == 2
     Path("en.csv").write_text("text,label\nRefund me,money\nWhere is it?,post\n")
     textsim("train", "classes", "en.csv", "-o", "model")
-    with pytest.raises(TextsimError, match="knows no word of most texts"):
-        textsim("classify", "ru.csv", "--model", "model")
+    Path("new.txt").write_text("Верните деньги\nГде посылка", "utf-8")
+    assert textsim("classify", "new.txt", "--model", "model").count("null") >= 2

@@ -213,6 +213,12 @@ def test_wrong_options_are_named(textsim, rows, arguments, message):
         textsim(*arguments)
 
 
+def test_texts_that_the_table_cannot_read_are_refused(textsim, write):
+    write("in/ru.jsonl", [{"text": "Верните деньги"}, {"text": "Где посылка?"}])
+    with pytest.raises(TextsimError, match="knows no word"):
+        textsim("embed", "in")
+
+
 def test_a_folder_of_other_files_is_not_replaced(textsim, rows, write):
     mine = write("out/part-00000.parquet", rows)
     with pytest.raises(TextsimError, match="not an earlier output"):
