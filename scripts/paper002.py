@@ -71,6 +71,7 @@ def fit_arm(table, arm: str, training: np.ndarray, dev: np.ndarray) -> spacy.Lan
         settings["word_filter"] = None
     else:
         own = get_settings("variance_word_filter") if arm == "paper's filter" else {}
+        own = {**own, "min_dev_texts": 0}  # Every arm is tuned on the same texts.
         nlp.add_pipe("variance_word_filter", config=own).fit(*training.T, tuple(dev.T))
     nlp.add_pipe("sif_classifier", config=settings).fit(*training.T, tuple(dev.T))
     return nlp

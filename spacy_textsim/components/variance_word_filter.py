@@ -37,6 +37,7 @@ class FilterSettings:
     powers: Sequence[float]
     cut_rates: Sequence[float]
     min_gain: float
+    min_dev_texts: int
     rbf_probe: dict[str, float] | None
     seed: int
 
@@ -92,6 +93,8 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         from ..features.validation import make_splits
 
         table, settings, scorer = self._get_linked_table(), self.settings, self._make_scorer(data)
+        if dev is not None and len(dev.texts) < min(settings.min_dev_texts, len(data.texts)):
+            dev = None  # So few would seldom show a gain, and the folds hold out more.
         choice = search_cut(
             table,
             scorer,

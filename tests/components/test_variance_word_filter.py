@@ -134,3 +134,14 @@ def test_chinese_is_shown_in_words():
     docs = nlp("请发货"), nlp("")
     assert [[span.text for span in doc.spans["keywords"]] for doc in docs] == [["发货"], []]
     assert find_deciding_words(classifier, ["请发货"])[0][0] == "发货"
+
+
+def test_a_small_dev_set_gives_way_to_the_folds(tickets, ticket_labels):
+    def fit(dev, **config):
+        own = spacy.blank("en")
+        own.add_pipe("sif_vectorizer")
+        word_filter = own.add_pipe("variance_word_filter", config=config)
+        return word_filter.fit(tickets, ticket_labels, dev).cfg
+
+    dev = tickets[:5], ticket_labels[:5]
+    assert fit(dev) == fit(None) != fit(dev, min_dev_texts=0)

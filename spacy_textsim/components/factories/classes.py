@@ -31,6 +31,7 @@ register_label_extension(DEFAULT_CLASS_KEY)
         "powers": [0.0, 0.5, 1.0, 1.5],
         "cut_rates": [step / 10 for step in range(10)],
         "min_gain": 2.0,
+        "min_dev_texts": 1000,
         "rbf_probe": None,
         "seed": 0,
     },
@@ -47,6 +48,7 @@ def make_variance_word_filter(
     powers: list[float],
     cut_rates: list[float],
     min_gain: float,
+    min_dev_texts: int,
     rbf_probe: dict[str, float] | None,
     seed: int,
 ) -> "VarianceWordFilter":
@@ -54,7 +56,15 @@ def make_variance_word_filter(
 
     refuse_second_writer(nlp, name, f"doc.spans['{key}']")
     settings = FilterSettings(
-        frequencies, smoothing, pseudo_count, powers, cut_rates, min_gain, rbf_probe, seed
+        frequencies,
+        smoothing,
+        pseudo_count,
+        powers,
+        cut_rates,
+        min_gain,
+        min_dev_texts,
+        rbf_probe,
+        seed,
     )
     return VarianceWordFilter(
         name,
