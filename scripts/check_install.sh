@@ -18,7 +18,7 @@ case $1 in
   git) uv pip install --quiet "spacy-textsim @ git+file://$root" ;;
   lowest)
     uv pip install --quiet --resolution lowest-direct --editable "clone[test,dask]"
-    cd clone && pytest -q "${@:2}"
+    cd clone && pytest -q -n 2 --dist loadfile "${@:2}"
     exit ;;
   *) echo "Say wheel, git or lowest." >&2 && exit 2 ;;
 esac

@@ -1,5 +1,6 @@
 """What every component keeps. A new one adds a line to CASES, in cases.py."""
 
+import gc
 import json
 import multiprocessing
 import pickle
@@ -144,6 +145,8 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
     monkeypatch.setattr("spacy_textsim.features.expanding.thesaurus.CACHED_UNITS", 100)
     nlp, sizes = build(case), []
     run(case, nlp)
+    # spaCy's own tables grow in steps, even inside a zone.
+    not_the_tokenizer = tracemalloc.Filter(False, spacy.language.__file__)
     tracemalloc.start()
     for step in range(6):
         with nlp.memory_zone():
@@ -151,7 +154,9 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
         # functools bounds these two, at more words than a quick test can make.
         find_lemma.cache_clear()
         get_speller(nlp.get_pipe("sif_vectorizer").table.splitter, "en").correct.cache_clear()
-        sizes.append(tracemalloc.get_traced_memory()[0])
+        gc.collect()
+        traces = tracemalloc.take_snapshot().filter_traces([not_the_tokenizer]).traces
+        sizes.append(sum(trace.size for trace in traces))
     tracemalloc.stop()
     assert sizes[-1] - sizes[2] < 100_000
 
