@@ -151,6 +151,8 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
     for step in range(6):
         with nlp.memory_zone():
             run(case, nlp, [f"ticket w{step}x{number}" for number in range(1000)])
+        if step % 3 < 2:
+            continue
         # functools bounds these two, at more words than a quick test can make.
         find_lemma.cache_clear()
         get_speller(nlp.get_pipe("sif_vectorizer").table.splitter, "en").correct.cache_clear()
@@ -158,7 +160,7 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
         traces = tracemalloc.take_snapshot().filter_traces([not_the_tokenizer]).traces
         sizes.append(sum(trace.size for trace in traces))
     tracemalloc.stop()
-    assert sizes[-1] - sizes[2] < 100_000
+    assert sizes[1] - sizes[0] < 100_000
 
 
 def test_threads_get_the_same_results(case, tickets):
