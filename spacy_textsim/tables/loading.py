@@ -22,7 +22,7 @@ def load_embedded_table(lang: str) -> Table:
     if lang != "en":
         raise TextsimError(
             f"There is no embedded table for the language '{lang}'. Make one with `textsim distill "
-            f"TEXT_FILE --teacher NAME --lang {lang} -o DIR`, or set the vectorizer's `table` to "
-            "'vocab', a word vector file or a model2vec folder."
+            f"TEXT_FILE --teacher NAME --lang {lang} -o DIR` and name it with --model, or set the "
+            "vectorizer's `table` to 'vocab', a word vector file or a model2vec folder."
         )
     return table_from_bytes((files("spacy_textsim") / "data" / "table.safetensors").read_bytes())

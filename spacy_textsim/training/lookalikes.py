@@ -6,12 +6,14 @@ Sets of paraphrases hold few such pairs, and a scorer that never saw one would l
 
 import random
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..features.alignment.lexicon import load_lexicon
+from ..features.lemmas import find_lemma
 from ..tables.table import Table
 
 NEAR_WORDS = 12
@@ -46,6 +48,9 @@ class Editor:
         forms = (text[start:end].lower() for text in texts for start, end, _ in self.read(text))
         self.forms = list(dict.fromkeys(filter(str.isalpha, forms)))[:MAX_CANDIDATE_WORDS]
         self.vectors = table.encode(self.forms)
+        self.lang, self.inflections = lang, defaultdict(list)
+        for form in self.forms:
+            self.inflections[find_lemma(form, lang)].append(form)
         self.space = " " if np.mean([len(form) for form in self.forms] or [2]) > 1.5 else ""
 
     def read(self, text: str) -> list[Word]:
@@ -79,7 +84,8 @@ class Editor:
             return None
         at = self.rng.choice(places)
         a, b, c, d = words[at - size][0], words[at - 1][1], words[at + 1][0], words[at + size][1]
-        return text, text[:a] + text[c:d] + text[b:c] + text[a:b] + text[d:]
+        first, second = self._inflect(text[c:d]), self._inflect(text[a:b])
+        return text, text[:a] + first + text[b:c] + second + text[d:]
 
     def change_word(self, text: str, words: list[Word]) -> tuple[str, str] | None:
         """Into a near one of another stem. Opposites and rivals are as near as synonyms."""
@@ -117,6 +123,11 @@ class Editor:
             return None
         at = self.rng.randrange(start + 2, end - 1)
         return text, text[:at] + self.rng.choice(["", text[at + 1] + text[at]]) + text[at + 2 :]
+
+    def _inflect(self, word: str) -> str:
+        """In a new role, a word may take another case."""
+        form = self.rng.choice(self.inflections[find_lemma(word, self.lang)] or [word])
+        return form.title() if word.istitle() else form
 
     def _insert(self, text: str, words: list[Word], word: str) -> str:
         at = self.rng.choice(words[1:] or words).start
