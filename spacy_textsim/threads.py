@@ -24,5 +24,8 @@ def map_in_threads(
     if len(items) < 2:
         return [work(item) for item in items]
     with ThreadPoolExecutor(count_threads()) as pool:
+        if len(items) <= count_threads():  # Starting a thread costs as much as a small item.
+            others = pool.map(work, items[1:])
+            return [work(items[0]), *others]
         results = pool.map(work, items)
         return list(track(results, description, len(items)) if description else results)

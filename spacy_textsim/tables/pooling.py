@@ -3,6 +3,9 @@ import numpy as np
 from ..compiled import helper, kernel
 from .wordpiece import UNSURE, split_codes
 
+# Of a batch's texts. For one text, a tuple is quicker to make.
+Lengths = np.ndarray | tuple[int]
+
 
 @helper
 def add_rows(
@@ -74,21 +77,21 @@ def pool(
 @kernel
 def split_and_pool(
     utf32: bytes,
-    lengths: np.ndarray,
+    lengths: Lengths,
     characters: np.ndarray,
     pieces: np.ndarray,
     unknown: int,
     rows: np.ndarray,
     weights: np.ndarray,
     out: np.ndarray,
-) -> np.ndarray:
-    """All in one call, since calls cost more than a few texts do. Returns the UNSURE texts."""
+) -> list[int] | None:
+    """All in one call, since calls cost more than a few texts do. Returns any UNSURE texts."""
     codes, bounds = np.frombuffer(utf32, np.uint32), np.zeros(len(lengths) + 1, np.int64)
     for text, length in enumerate(lengths):
         bounds[text + 1] = bounds[text] + length
     ranges, _, _, piece_bounds, ids = split_codes(codes, bounds, characters, pieces, unknown)
-    unsure = np.flatnonzero(ranges[:, 0] == UNSURE)
+    unsure = [text for text in range(len(ranges)) if ranges[text, 0] == UNSURE]
     for skipped in unsure:
         ranges[skipped, 0] = ranges[skipped, 1] = 0
     pool(ranges, piece_bounds, ids, rows, weights, out)
-    return unsure
+    return unsure if len(unsure) else None

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import TextsimError
 from ..storage import pack
 from ..threads import count_threads, map_in_threads
-from .pooling import pool, split_and_pool
+from .pooling import Lengths, pool, split_and_pool
 from .splitter import Splitter, Words, measure_lengths
 
 # Small enough that a batch's code points and words stay in the processor's cache.
@@ -76,11 +76,12 @@ class Table:
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Float32 rows of length 1, or 0 for a text with no known word."""
         out = np.empty((len(texts), self.rows.shape[1]), np.float32)
+        if len(texts) == 1:
+            self._encode_batch(texts, (len(texts[0]),), out)
+            return out
         lengths = measure_lengths(texts)
-        if len(batches := cut_batches(lengths)) == 1:
-            self._encode_batch(texts, lengths, out)
-        else:
-            map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
+        batches = cut_batches(lengths)
+        map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
         return out
 
     def replace(self, rows: np.ndarray, weights: np.ndarray) -> "Table":
@@ -97,16 +98,18 @@ class Table:
     def _get_settings(self) -> dict[str, Any]:
         return {"tokenizer": self.splitter.tokenizer_json}
 
-    def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
+    def _encode_batch(self, texts: Sequence[str], lengths: Lengths, out: np.ndarray) -> None:
         splitter = self.splitter
         if splitter.characters is None:
             out[:] = self._look_up_and_pool(texts)
             return
         utf32 = "".join(texts).encode("utf-32-le", "surrogatepass")
-        vocabulary = splitter.characters.entries, splitter.pieces, splitter.unknown_id
-        unsure = split_and_pool(utf32, lengths, *vocabulary, self.rows, self.weights, out)
-        if len(unsure):
-            out[unsure] = self._look_up_and_pool([texts[at] for at in unsure.tolist()])
+        entries, pieces, unknown = splitter.characters.entries, splitter.pieces, splitter.unknown_id
+        unsure = split_and_pool(
+            utf32, lengths, entries, pieces, unknown, self.rows, self.weights, out
+        )
+        if unsure:
+            out[unsure] = self._look_up_and_pool([texts[at] for at in unsure])
 
     def _look_up_and_pool(self, texts: Sequence[str]) -> np.ndarray:
         words, rows, weights = self.look_up(texts, by_word=False)
