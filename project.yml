@@ -77,7 +77,7 @@ workflows:
   paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
   paper003: [convert, sean]
   scorers:
-    [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, ru-pairs, fast-scorers]
+    [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, fast-scorers]
   transformers:
     [convert, mrpc-corpus, paraphraser-corpus, require-open-data, distill-ru, transformer-scorers]
 
@@ -241,10 +241,12 @@ commands:
       - training/table_ru
 
   - name: fast-scorers
-    help: Train the fast scorer on MRPC, and score it and ParaPhraser's.
+    help: Train and score the fast scorer on MRPC and ParaPhraser, on their own pairs alone.
     script:
       - python -m spacy_textsim train pairs ${vars.data}/mrpc/train.jsonl.gz -o training/mrpc_fast
       - python -m spacy evaluate training/mrpc_fast corpus/mrpc/test.spacy -o metrics/mrpc_fast.json
+      - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
+        training/table_ru --no-lookalikes -o training/paraphraser_fast
       - python -m spacy evaluate training/paraphraser_fast corpus/paraphraser/test.spacy -o
         metrics/paraphraser_fast.json
       - python scripts/print_scores.py metrics/mrpc_fast.json metrics/paraphraser_fast.json
@@ -332,12 +334,12 @@ commands:
     help: Train the Russian scorer on ParaPhraser.
     script:
       - python -m spacy_textsim train pairs ${vars.data}/paraphraser/train.jsonl.gz --model
-        training/table_ru -o training/paraphraser_fast
+        training/table_ru -o training/ru_pairs
     deps:
       - ${vars.data}/paraphraser/train.jsonl.gz
       - training/table_ru
     outputs:
-      - training/paraphraser_fast
+      - training/ru_pairs
 
   - name: ru-classes
     help: Fit the filter and the classifier on Russian sentiment.
@@ -409,7 +411,7 @@ commands:
       - python -m spacy assemble configs/pipeline_ru.cfg training/pipeline_ru
       - python scripts/package_pipeline.py ru --data ${vars.data}
     deps:
-      - training/paraphraser_fast
+      - training/ru_pairs
       - training/ru_classes
       - training/ru_tagger
       - configs/pipeline_ru.cfg

@@ -17,7 +17,7 @@ from .running import run_training
 
 logger = logging.getLogger(__name__)
 
-INVENTED_SHARE, MIN_INVENTED = 0.5, 500
+INVENTED_SHARE, MIN_INVENTED = 0.25, 500
 
 
 def train_pairs(
