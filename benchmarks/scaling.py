@@ -3,7 +3,7 @@
 from .measuring import Row, time_once
 from .sharding import dedupe, make_job, start_workers, write_files
 
-ROWS = 250_000
+ROWS = 1_000_000
 
 
 def run(corpora):
