@@ -20,7 +20,7 @@ import srsly
 import spacy_textsim as textsim
 
 from .contenders import load_model2vec
-from .measuring import read_memory, reset_peak_memory, time_once
+from .measuring import in_new_process, read_memory, reset_peak_memory, time_once
 
 HEADER = "Feature", "`nlp(text)`", "`nlp.pipe`", "two processes", "bulk call", "command", "Peak MB"
 # The texts in an input, and how many such inputs there are. A bulk call's median counts.
@@ -203,25 +203,30 @@ def run_peers(corpora, nlp, warm_up, inputs):
         yield f"peer: {name}", [None] * 3 + [measure_bulk(call, warm_up, inputs), None]
 
 
-def run(corpora, languages=("en", "ru", "zh")):
-    for lang in languages:
-        folder = Path("training", f"pipeline_{lang}")
-        nlp, (warm_up, inputs) = spacy.load(folder), make_inputs(corpora, lang)
-        features = list(list_features(nlp))
-        if lang == "en":
-            ranker = nlp.add_pipe("keyphrase_ranker", config={"key": "ranked"})
-            features.append(
-                ("`keyphrase_ranker`", ["keyphrase_ranker"], ranker.extract, "keyphrases")
-            )
-        for name, enabled, bulk, command in features:
-            # English commands use the embedded model, unless they need a trained component.
-            is_trained = name in ("`sif_classifier`", "`keyphrase_tagger`")
-            model = folder if is_trained or lang != "en" else None
-            cells = (
-                [None] * 3 if enabled is None else measure_streams(nlp, enabled, warm_up, inputs)
-            )
-            cells += [bulk and measure_bulk(bulk, warm_up, inputs)]
-            cells += [command and measure_command(command, model, inputs)]
-            yield format_line(f"{lang}: {name}", cells)
-        for name, cells in run_peers(corpora, nlp, warm_up, inputs):
-            yield format_line(f"{lang} {name}", cells)
+def measure_language(corpora, lang):
+    folder = Path("training", f"pipeline_{lang}")
+    nlp, (warm_up, inputs) = spacy.load(folder), make_inputs(corpora, lang)
+    features = list(list_features(nlp))
+    if lang == "en":
+        ranker = nlp.add_pipe("keyphrase_ranker", config={"key": "ranked"})
+        features.append(("`keyphrase_ranker`", ["keyphrase_ranker"], ranker.extract, "keyphrases"))
+    for name, enabled, bulk, command in features:
+        # English commands use the embedded model, unless they need a trained component.
+        is_trained = name in ("`sif_classifier`", "`keyphrase_tagger`")
+        model = folder if is_trained or lang != "en" else None
+        cells = [None] * 3 if enabled is None else measure_streams(nlp, enabled, warm_up, inputs)
+        cells += [bulk and measure_bulk(bulk, warm_up, inputs)]
+        cells += [command and measure_command(command, model, inputs)]
+        yield format_line(f"{lang}: {name}", cells)
+    for name, cells in run_peers(corpora, nlp, warm_up, inputs):
+        yield format_line(f"{lang} {name}", cells)
+
+
+def list_lines(corpora, lang):
+    return list(measure_language(corpora, lang))
+
+
+def run(corpora):
+    for lang in ("en", "ru", "zh"):
+        # A child inherits its parent's memory, which must not hold another language's.
+        yield from in_new_process(list_lines, corpora, lang)
