@@ -22,7 +22,7 @@ def cap_short_pairs(
     if not len(rows):
         return
     pairs = [sorted([texts1[row].lower(), texts2[row].lower()]) for row in rows.tolist()]
-    cosines = np.einsum("ij,ij->i", *map(table.encode, zip(*pairs, strict=True)))
+    cosines = table.compute_cosines(*zip(*pairs, strict=True))
     for row, (one, other), cosine in zip(rows.tolist(), pairs, cosines.tolist(), strict=True):
         if (
             cosine < MIN_COSINE

@@ -40,4 +40,4 @@ class Verifier:
     def _compare(self, texts1: list[str], texts2: list[str]) -> np.ndarray:
         if self.has_scorer:
             return get_scorer(self._nlp).compare(texts1, texts2, self._nlp)
-        return np.einsum("ij,ij->i", *map(self._table.encode, (texts1, texts2))).round(5)
+        return self._table.compute_cosines(texts1, texts2).round(5)

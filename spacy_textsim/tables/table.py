@@ -84,6 +84,10 @@ class Table:
         map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
         return out
 
+    def compute_cosines(self, texts1: Sequence[str], texts2: Sequence[str]) -> np.ndarray:
+        """Of each text with the one at its place in the other list."""
+        return np.einsum("ij,ij->i", self.encode(texts1), self.encode(texts2))
+
     def replace(self, rows: np.ndarray, weights: np.ndarray) -> "Table":
         return Table(self.splitter, rows, weights)
 

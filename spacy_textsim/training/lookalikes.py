@@ -64,7 +64,8 @@ class Editor:
         if not re.search(r"\d", text):
             number = self.rng.randrange(10 ** self.rng.randint(1, 4))
             text = self._insert(text, words, str(number))
-        return text, change_number(text, self.rng) or ""
+        changed = change_number(text, self.rng)
+        return (text, changed) if changed else None
 
     def negate(self, text: str, words: list[Word]) -> tuple[str, str] | None:
         if not self.negations or any(text[a:b].lower() in self.negations for a, b, _ in words):

@@ -54,8 +54,7 @@ def load_tuning_settings(path: Path | None) -> TuningSettings:
 
 def measure_table(table: Table, pairs: LabelledPairs) -> float:
     """Spearman's correlation of the cosines with the labels."""
-    first, second = (table.encode(side) for side in zip(*pairs.pairs, strict=True))
-    cosines = np.einsum("ij,ij->i", first, second)
+    cosines = table.compute_cosines(*zip(*pairs.pairs, strict=True))
     return measure_pairs(pairs.targets.mean(axis=1), cosines.clip(-1, 1) / 2 + 0.5)["spearman"]
 
 
