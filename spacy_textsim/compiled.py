@@ -1,6 +1,8 @@
 """How loops are compiled. They run on our own threads: numba's may not survive spaCy's fork."""
 
 import logging
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -8,11 +10,19 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from .kernel_cache import KernelCache
+
 # Sums may be reordered, so that they vectorise. The order is still the same for every batch.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
-# Called from Python.
-kernel = numba.njit(cache=True, nogil=True, **_OPTIONS)
+
+def kernel(function: Callable) -> Any:
+    """A loop that is called from Python."""
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    with suppress(RuntimeError):  # neither the installation nor the user's cache can be written
+        compiled._cache = KernelCache(function)
+    return compiled
+
 
 # Called only from kernels. It counts no references, so it must not make or receive a new array.
 helper = register_jitable(_nrt=False, **_OPTIONS)
@@ -24,16 +34,21 @@ inlined = numba.njit(inline="always")
 
 class _FirstUseNotice(event.Listener):
     def on_start(self, started: event.Event) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith(__package__):
-            _announce_compiling()
+        compiled = started.data["dispatcher"]
+        # Only a kernel releases the GIL: a helper is never cached alone.
+        if compiled.py_func.__module__.startswith("spacy_textsim.") and (
+            compiled.targetoptions.get("nogil")
+        ):
+            _announce_compiling(kept=compiled.stats.cache_path is not None)
 
     def on_end(self, ended: event.Event) -> None:
         pass
 
 
 @cache
-def _announce_compiling() -> None:
-    logging.getLogger(__name__).info("Compiling for this machine. Later runs skip this.")
+def _announce_compiling(kept: bool) -> None:
+    later = "Later runs skip this." if kept else "To keep the result, set NUMBA_CACHE_DIR."
+    logging.getLogger(__name__).info("Compiling for this machine. %s", later)
 
 
 event.register("numba:compile", _FirstUseNotice())
