@@ -1,8 +1,11 @@
+from dataclasses import asdict
+
 import numpy as np
 from spacy.util import registry
 from thinc.api import Dropout, Model, chain, concatenate
 from thinc.types import Floats2d
 
+from ..features.alignment.lexicon import load_first_lexicon
 from ..features.pairs import FeatureFunction, Pairs
 from ..layers.alignment import alignment
 from ..layers.dense import dense
@@ -33,12 +36,12 @@ class AlignmentFeatures:
     """The fast model's numbers for a whole pair, for use in other models."""
 
     def __init__(self) -> None:
-        self._layer = alignment()
+        self.layer = alignment()
 
     def __call__(self, pairs: Pairs) -> np.ndarray:
-        if not self._layer.attrs["state"]:
-            self._layer.initialize(X=pairs)
-        return self._layer.predict(pairs).totals
+        if not self.layer.attrs["state"]:
+            self.layer.attrs["state"] = asdict(load_first_lexicon(pairs.lang))
+        return self.layer.predict(pairs).totals
 
 
 @registry.misc("spacy-textsim.AlignmentFeatures.v1")

@@ -43,5 +43,10 @@ def load_lexicon(lang: str) -> Lexicon:
     return Lexicon(**fields)
 
 
+def load_first_lexicon(lang: str) -> Lexicon:
+    """The lists of version 0.1.0, for the stored models that were trained on them and lack them."""
+    return load_lexicon(lang) if lang in ("en", "ru", "zh") else Lexicon()
+
+
 def index_spellings(entries: list[str]) -> dict[str, str]:
     return {spelling: entry.split()[0] for entry in entries for spelling in entry.split()}
