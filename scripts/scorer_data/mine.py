@@ -15,8 +15,8 @@ from spacy_textsim.io.reading import read_rows
 from spacy_textsim.search.exact import search_exactly
 from spacy_textsim.tables.loading import load_embedded_table
 from spacy_textsim.training.cache import compute_cached
-from spacy_textsim.training.quantized import QuantizedModel
 from spacy_textsim.training.teacher import Teacher
+from spacy_textsim.vectors.pretrained.graph import Graph
 
 JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"
 GRADERS = [
@@ -42,11 +42,11 @@ def judge(pairs: list[tuple[str, str]], cache: Path) -> tuple[np.ndarray, np.nda
     """The probabilities of entailment both ways, and of contradiction."""
     tokenizer = AutoTokenizer.from_pretrained(JUDGE)
     model = AutoModelForSequenceClassification.from_pretrained(JUDGE, attn_implementation="eager")
-    quantized = QuantizedModel(model, lambda module, ids: module(ids).logits.softmax(-1))
+    graph = Graph.export(model, lambda module, ids: module(ids).logits.softmax(-1)).quantize()
     entailment, contradiction = map(model.config.label2id.get, ("entailment", "contradiction"))
 
     def run(chunk):
-        return quantized(tokenizer(*map(list, zip(*chunk, strict=True)))["input_ids"])
+        return graph.run(tokenizer(*map(list, zip(*chunk, strict=True)))["input_ids"])
 
     forward = compute_cached(run, pairs, name=JUDGE, folder=cache).astype(float)
     hopeful = np.flatnonzero(forward[:, entailment] > MIN_ENTAILMENT)

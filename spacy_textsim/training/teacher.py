@@ -1,17 +1,18 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from ..errors import TextsimError, import_extra
+from ..tables.splitter import Splitter
+from ..vectors.pretrained.encoder import PretrainedEncoder
+from ..vectors.pretrained.loading import load_pretrained
 from .cache import compute_cached
-from .quantized import QuantizedModel
 
 
 class Teacher:
-    """A sentence-transformers model whose vectors are cached on disk."""
+    """A sentence-transformers model, run as int8, whose vectors are cached on disk."""
 
     def __init__(self, name: str, cache: Path) -> None:
         self.name = name
@@ -19,36 +20,24 @@ class Teacher:
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Unit vectors, float16."""
-        return compute_cached(self._encode, texts, name=self.name, folder=self.cache)
+        return compute_cached(
+            lambda chunk: self._quantized.encode(chunk),
+            texts,
+            name=self.name,
+            folder=self.cache / self._model.fingerprint,
+        )
 
     def knows(self, words: Sequence[str]) -> list[bool]:
-        tokenizer = self._model.tokenizer
-        ids = tokenizer(list(words), add_special_tokens=False)["input_ids"]
-        return [bool(pieces) and tokenizer.unk_token_id not in pieces for pieces in ids]
-
-    def _encode(self, texts: Sequence[str]) -> np.ndarray:
-        model = self._model
-        tokens = model.tokenizer(list(texts), truncation=True, max_length=model.max_seq_length)
-        vectors = self._quantized(tokens["input_ids"])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        splitter = Splitter(self._model.tokenizer_json)
+        spellings = [word.lower() for word in words] if self._model.lower_case else words
+        split = splitter.split(spellings, by_word=False)
+        pieces = map(split.get_ids, range(len(words)))
+        return [len(ids) > 0 and splitter.unknown_id not in ids for ids in pieces]
 
     @cached_property
-    def _model(self) -> Any:
-        library = import_extra("sentence_transformers", "distill")
-        try:
-            return library.SentenceTransformer(
-                self.name, device="cpu", model_kwargs={"attn_implementation": "eager"}
-            )
-        except (OSError, ValueError) as error:
-            raise TextsimError(
-                f"Cannot load the teacher '{self.name}'. Give the hub name or the folder of a "
-                f"sentence-transformers model. ({str(error).splitlines()[0]})"
-            ) from error
+    def _model(self) -> PretrainedEncoder:
+        return load_pretrained(self.name)
 
     @cached_property
-    def _quantized(self) -> QuantizedModel:
-        def forward(model: Any, ids: Any) -> Any:
-            features = {"input_ids": ids, "attention_mask": ids.new_ones(ids.shape)}
-            return model(features)["sentence_embedding"]
-
-        return QuantizedModel(self._model, forward)
+    def _quantized(self) -> PretrainedEncoder:
+        return replace(self._model, graph=self._model.graph.quantize())

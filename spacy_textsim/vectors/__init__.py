@@ -1,0 +1,1 @@
+"""Vectors of whole texts, and their training."""
