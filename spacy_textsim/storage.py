@@ -1,6 +1,7 @@
 """The one saved format: a safetensors file of plain arrays, one of which holds JSON."""
 
 import json
+import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,17 +16,20 @@ FORMAT_VERSION = 1
 def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
     header = {"kind": kind, "format_version": FORMAT_VERSION, "settings": settings}
     tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    return safetensors.numpy.save(
-        {"header": np.frombuffer(json.dumps(header).encode(), np.uint8), **tensors}
-    )
+    tensors["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    return safetensors.numpy.save(tensors, {"crc32": _compute_checksum(tensors)})
 
 
 def unpack(kind: str, data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     try:
         arrays = safetensors.numpy.load(data)
+        if (checksum := _read_checksum(data)) and checksum != _compute_checksum(arrays):
+            raise ValueError("its checksum does not match")
         header = json.loads(arrays.pop("header").tobytes())
     except (safetensors.SafetensorError, KeyError, ValueError) as error:
-        raise TextsimError(f"The saved {kind} is damaged ({error}). Save it again.") from error
+        raise TextsimError(
+            f"The saved {kind} is damaged ({error}). Restore it from a copy, or make it again."
+        ) from error
     if header["kind"] != kind:
         raise TextsimError(f"Expected a saved {kind}, but found a saved {header['kind']}.")
     if header["format_version"] > FORMAT_VERSION:
@@ -34,3 +38,17 @@ def unpack(kind: str, data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray
             f"reads up to {FORMAT_VERSION}. Upgrade spacy-textsim."
         )
     return header["settings"], arrays
+
+
+def _compute_checksum(arrays: Mapping[str, np.ndarray]) -> str:
+    checksum = 0
+    for name, array in sorted(arrays.items()):
+        checksum = zlib.crc32(f"{name} {array.dtype.str} {array.shape}".encode(), checksum)
+        checksum = zlib.crc32(array.data, checksum)
+    return f"{checksum:08x}"
+
+
+def _read_checksum(data: bytes) -> str | None:
+    """Older files have none. safetensors reads metadata only from a path, not from bytes."""
+    length = int.from_bytes(data[:8], "little")
+    return json.loads(data[8 : 8 + length]).get("__metadata__", {}).get("crc32")
