@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-import faiss
 import numpy as np
 
 from ..compiled import kernel
 from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries
+from .openmp import faiss, on_own_thread
 
 MIN_LISTED = 96
 LISTED_PER_HIT = 16
@@ -45,11 +45,12 @@ def fit_layout(vectors: np.ndarray) -> Layout:
     quantizer = faiss.ProductQuantizer(width, width // part_width, _CODE_BITS)
     quantizer.cp.niter, quantizer.cp.min_points_per_centroid = _CLUSTERING_STEPS, 1
     rotation = np.linalg.qr(random.standard_normal((width, width), np.float32)).Q
-    quantizer.train(vectors[order[:_CODEBOOK_SAMPLE]] @ rotation)
+    on_own_thread(quantizer.train)(vectors[order[:_CODEBOOK_SAMPLE]] @ rotation)
     codebook = faiss.vector_to_array(quantizer.centroids).reshape(quantizer.M, -1, part_width)
     return Layout(centroids, rotation, codebook, _find_cells(vectors, centroids))
 
 
+@on_own_thread
 def fit_centroids(sample: np.ndarray, count: int) -> np.ndarray:
     settings = {"niter": _CLUSTERING_STEPS, "spherical": True, "min_points_per_centroid": 1}
     clustering = faiss.Kmeans(sample.shape[1], count, **settings)
@@ -64,6 +65,7 @@ def _find_cells(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
 class Shortlister:
     """An inverted file of 4-bit product codes, which faiss scans in SIMD registers."""
 
+    @on_own_thread
     def __init__(self, layout: Layout, vectors: np.ndarray) -> None:
         self.layout = layout
         (cell_count, width), part_count = layout.centroids.shape, len(layout.codebook)
@@ -86,7 +88,7 @@ class Shortlister:
         return len(self.layout.cells)
 
     def extend(self, vectors: np.ndarray) -> None:
-        self._lists.add(vectors @ self.layout.rotation)
+        on_own_thread(self._lists.add)(vectors @ self.layout.rotation)
         added = _find_cells(vectors, self.layout.centroids)
         self.layout = self.layout._replace(cells=np.concatenate([self.layout.cells, added]))
 
@@ -118,7 +120,7 @@ class Shortlister:
 
     def _list_rows(self, queries: np.ndarray, cells: Neighbours, length: int) -> np.ndarray:
         threads = faiss.omp_get_max_threads()
-        faiss.omp_set_num_threads(1)  # For this thread, which is one of several already.
+        faiss.omp_set_num_threads(1)  # This thread is one of several, and needs no pool.
         try:
             return self._lists.search_preassigned(queries, length, cells.rows, cells.scores)[1]
         finally:

@@ -38,6 +38,7 @@ class Index:
         self._entries = Entries(get_vectorizer(nlp).table)
         self._layout: dict[str, np.ndarray] = {}  # as it was saved, until a search needs it
         self._shortlister: Shortlister | None = None
+        self._seen: dict[Path, str] = {}  # the digest of what it last read or wrote in a folder
         self._turn = threading.Lock()
 
     def __len__(self) -> int:
@@ -99,17 +100,22 @@ class Index:
         return hits[0] if is_single else hits
 
     def to_disk(self, path: str | Path) -> None:
-        """Write a folder. If that is interrupted, the earlier index stays whole."""
+        """Write a folder. If that is interrupted, the earlier index stays whole.
+
+        If another has saved there since this one was opened or saved, nothing is written.
+        """
         with self._turn:
             self._compact()
             if len(self) >= MIN_APPROXIMATE_ROWS:
                 self._get_shortlister()  # Brings the layout up to date.
             entries = self._entries
             saved = entries.table.fingerprint, entries.texts, entries.ids, entries.next_id
-            write_index(Path(path), SavedIndex(*saved, self._layout))
+            folder, index = Path(path).resolve(), SavedIndex(*saved, self._layout)
+            self._seen[folder] = write_index(Path(path), index, self._seen.get(folder))
 
     def from_disk(self, path: str | Path) -> Self:
-        saved, entries = read_index(Path(path)), Entries(self._entries.table)
+        saved, digest = read_index(Path(path))
+        entries = Entries(self._entries.table)
         if saved.table != entries.table.fingerprint:
             raise TextsimError(
                 f"{path}: the index was made with another table. Open it with the pipeline that "
@@ -119,6 +125,7 @@ class Index:
         entries.next_id = saved.next_id
         with self._turn:
             self._entries, self._layout, self._shortlister = entries, saved.layout, None
+            self._seen = {Path(path).resolve(): digest}
         return self
 
     def _find(self, queries: np.ndarray, k: int, exact: bool) -> Neighbours:

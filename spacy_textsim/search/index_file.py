@@ -1,15 +1,20 @@
 """An index on disk. Vectors are not saved: encoding the texts again is as fast as reading them."""
 
+import hashlib
+from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from filelock import FileLock
 
 from ..atomic import check_folder, replacing_file, replacing_folder
 from ..errors import TextsimError
 from ..storage import pack, unpack
 from .entries import Id
 from .limits import INDEX_FILE
+
+LOCK_FILE = ".lock"
 
 
 class SavedIndex(NamedTuple):
@@ -20,25 +25,43 @@ class SavedIndex(NamedTuple):
     layout: dict[str, np.ndarray]  # empty for a small index
 
 
-def write_index(folder: Path, index: SavedIndex) -> None:
+def write_index(folder: Path, index: SavedIndex, seen: str | None) -> str:
+    """Returns the file's digest. `seen` is that of the file which the caller last found there."""
     settings = index._asdict()
     data = pack("index", settings, settings.pop("layout"))
     check_folder(folder, INDEX_FILE)
     if (folder / INDEX_FILE).exists():
         # One rename, so that a kill at any moment leaves the earlier index or the new one.
-        with replacing_file(folder / INDEX_FILE) as draft:
+        with ExitStack() as until_renamed, replacing_file(folder / INDEX_FILE) as draft:
             draft.write_bytes(data)
+            until_renamed.enter_context(FileLock(folder / LOCK_FILE))
+            if seen:
+                _check_unchanged(folder, seen)
     else:
         with replacing_folder(folder, INDEX_FILE) as draft:
             (draft / INDEX_FILE).write_bytes(data)
+    return hashlib.sha256(data).hexdigest()
 
 
-def read_index(folder: Path) -> SavedIndex:
+def _check_unchanged(folder: Path, seen: str) -> None:
+    with (folder / INDEX_FILE).open("rb") as file:
+        if hashlib.file_digest(file, "sha256").hexdigest() != seen:
+            raise TextsimError(
+                f"{folder}: the saved index has changed since this one was opened or saved, so "
+                "nothing was written. Open it again and repeat the changes, or save elsewhere."
+            )
+
+
+def read_index(folder: Path) -> tuple[SavedIndex, str]:
+    """With the file's digest, for `write_index`."""
     if not (folder / INDEX_FILE).is_file():
         raise TextsimError(f"{folder}: this is not an index: it has no {INDEX_FILE}.")
-    settings, layout = unpack("index", (folder / INDEX_FILE).read_bytes())
-    index = SavedIndex(**settings, layout=layout)
+    data = (folder / INDEX_FILE).read_bytes()
+    try:
+        settings, layout = unpack("index", data)
+    except TextsimError as error:
+        raise TextsimError(f"{folder}: {error}") from error
     # faiss trusts the cells that it is given.
     if layout and not np.isin(layout["cells"], np.arange(len(layout["centroids"]))).all():
-        raise TextsimError(f"{folder}: the saved index is damaged. Save it again.")
-    return index
+        raise TextsimError(f"{folder}: the saved index is damaged. Make it again.")
+    return SavedIndex(**settings, layout=layout), hashlib.sha256(data).hexdigest()

@@ -1,5 +1,7 @@
+import multiprocessing
 import os
 import signal
+import time
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import spacy
 
 from spacy_textsim import Index, TextsimError
 from spacy_textsim.search import index as index_module
+from spacy_textsim.search import index_file
 
 
 def get_ids(hits):
@@ -92,6 +95,71 @@ def test_a_killed_save_leaves_the_earlier_index(nlp, index, tmp_path, monkeypatc
         os._exit(0)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
     assert len(Index(nlp).from_disk(tmp_path / "index")) == 3
+
+
+def run_forked(*calls):
+    """The exit code of each call, made in its own process; None if it hangs."""
+    children = [multiprocessing.get_context("fork").Process(target=call) for call in calls]
+    for child in children:
+        child.start()
+    try:
+        for child in children:
+            child.join(60)
+        return [child.exitcode for child in children]
+    finally:
+        for child in children:
+            child.kill()
+
+
+def test_a_save_never_undoes_one_that_it_has_not_seen(nlp, index, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    index.to_disk("index")
+    other = Index(nlp).from_disk(tmp_path / "index")
+    for text in ["Coffee", "Cocoa"]:
+        other.add([text], [text])
+        other.to_disk("index")
+    with pytest.raises(TextsimError, match="has changed since"):
+        index.to_disk(tmp_path / "index")
+    assert "Cocoa" in Index(nlp).from_disk("index")
+    index.to_disk("copy")
+    index.from_disk("copy").to_disk("index")
+    assert "Cocoa" not in Index(nlp).from_disk("index")
+
+
+def test_of_two_processes_that_save_at_once_one_is_told(nlp, index, tmp_path, monkeypatch):
+    index.to_disk(tmp_path)
+    check = index_file._check_unchanged
+    monkeypatch.setattr(index_file, "_check_unchanged", lambda *of: (check(*of), time.sleep(0.3)))
+
+    def save(id):
+        index.add(["Coffee"], [id])
+        index.to_disk(tmp_path)
+
+    codes = run_forked(lambda: save("a"), lambda: save("b"))
+    saved = Index(nlp).from_disk(tmp_path)
+    assert sorted(codes) == [0, 1]
+    assert ["a" in saved, "b" in saved] == [code == 0 for code in codes]
+
+
+def test_a_changed_text_on_disk_is_noticed(nlp, index, tmp_path):
+    index.to_disk(tmp_path)
+    file = tmp_path / "index.safetensors"
+    file.write_bytes(file.read_bytes().replace(b"Cheap tea", b"Cheap pea"))
+    with pytest.raises(TextsimError, match=f"{tmp_path.name}: .*damaged"):
+        Index(nlp).from_disk(tmp_path)
+
+
+def test_a_forked_child_searches_after_its_parent(nlp, many_texts, monkeypatch):
+    monkeypatch.setattr(index_module, "MIN_APPROXIMATE_ROWS", 500)
+
+    def search():
+        index = Index(nlp)
+        for part in (many_texts[:2000], many_texts[2000:3200]):
+            index.add(part)
+            assert index.search(part[0], 1)[0].score == pytest.approx(1, abs=1e-4)
+
+    search()
+    assert run_forked(search) == [0]
 
 
 def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, tmp_path, monkeypatch):

@@ -1,11 +1,11 @@
 """Links between texts that are neighbours in any of three views, which err in different ways."""
 
-import faiss
 import numpy as np
 from scipy import sparse
 
 from ...tables.weighted import normalize
 from ..exact import search_exactly
+from ..openmp import faiss, on_own_thread
 from .space import find_centres, find_directions
 
 NEIGHBOURS = 10
@@ -46,6 +46,7 @@ def smooth(vectors: np.ndarray, links: sparse.csr_array) -> np.ndarray:
     return normalize(links @ normalize(links @ vectors))
 
 
+@on_own_thread
 def cut_cells(vectors: np.ndarray, count: int, seed: int) -> np.ndarray:
     """Each vector's k-means cell. No cell is empty."""
     if len(vectors) <= count:
