@@ -1,9 +1,10 @@
 """Output that appears whole or not at all."""
 
+import secrets
 import shutil
-import tempfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -19,11 +20,14 @@ def replacing_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def replacing_folder(path: Path, marker: str, stale: Collection[str] = ()) -> Iterator[Path]:
+def replacing_folder(
+    path: Path, marker: str, list_stale: Callable[[Path], Collection[Path]] = lambda draft: ()
+) -> Iterator[Path]:
     """Yield an empty temporary folder, which replaces `path` if the block succeeds.
 
     `marker` matches a file that only our outputs of this kind hold; see `check_folder`. Whatever
-    else the earlier folder held is carried over, but for the names in `stale`.
+    else the earlier folder held is carried over, but for the relative paths that `list_stale`
+    gives when it is shown the finished draft.
     """
     check_folder(path, marker)
     with _staged(path) as (draft, target):
@@ -31,17 +35,16 @@ def replacing_folder(path: Path, marker: str, stale: Collection[str] = ()) -> It
         yield draft
         check_folder(path, marker)  # the block may have run for hours
         if target.exists():
-            shutil.copytree(
-                target, draft, True, partial(_list_left, target, draft, stale), dirs_exist_ok=True
-            )
+            left = partial(_list_left, target, draft, list_stale(draft))
+            shutil.copytree(target, draft, True, left, dirs_exist_ok=True)
         _move(draft, target)
 
 
 def _list_left(
-    target: Path, draft: Path, stale: Collection[str], folder: str, names: list[str]
+    target: Path, draft: Path, stale: Collection[Path], folder: str, names: list[str]
 ) -> list[str]:
     paths = (Path(folder, name).relative_to(target) for name in names)
-    return [path.name for path in paths if str(path) in stale or (draft / path).is_file()]
+    return [path.name for path in paths if path in stale or (draft / path).is_file()]
 
 
 def check_folder(path: Path, marker: str, *inputs: Path | str | None) -> None:
@@ -75,14 +78,21 @@ def check_parent(path: Path) -> None:
 def _staged(path: Path) -> Iterator[tuple[Path, Path]]:
     """Yield a draft's path and its target, on one file system so that a rename joins them."""
     target = path.resolve()  # write through a symbolic link, as a shell does
+    stage = target.parent / f".textsim-{secrets.token_hex(6)}"
     try:
-        # The draft lies inside the private folder, so it gets the user's normal permissions.
-        with tempfile.TemporaryDirectory(prefix=".textsim-", dir=target.parent) as stage:
-            yield Path(stage, target.name), target
+        # On Windows a draft would inherit a private folder's access list, and keep it when moved.
+        stage.mkdir(0o777 if sys.platform == "win32" else 0o700)
+        yield stage / target.name, target
     except BrokenPipeError:
         raise  # from a message printed in the block: the command line ends quietly on it
     except OSError as error:
         raise TextsimError(f"{path}: cannot be written: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            for inner in stage.rglob("*"):
+                if inner.is_dir() and not inner.is_symlink():
+                    inner.chmod(0o700)  # a read-only folder cannot be emptied
+        shutil.rmtree(stage, ignore_errors=True)
 
 
 def _move(draft: Path, target: Path) -> None:

@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -75,3 +76,15 @@ def test_other_destinations_are_refused(tmp_path, monkeypatch, name, cause):
     Path("photos/cat.jpg").touch()
     with pytest.raises(TextsimError, match=cause):
         check_folder(Path(name), "meta.json")
+
+
+@pytest.mark.parametrize("platform, is_private", [("linux", True), ("win32", False)])
+def test_a_draft_is_hidden_only_where_it_would_not_stay_so(
+    tmp_path, monkeypatch, platform, is_private
+):
+    (tmp_path / "plain").mkdir()
+    monkeypatch.setattr("spacy_textsim.atomic.sys", SimpleNamespace(platform=platform))
+    with replacing_file(tmp_path / "out") as draft:
+        draft.touch()
+        mode = draft.parent.stat().st_mode & 0o777
+    assert mode == (0o700 if is_private else (tmp_path / "plain").stat().st_mode & 0o777)
