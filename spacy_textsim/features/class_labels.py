@@ -12,6 +12,8 @@ from ..errors import TextsimError
 
 MAX_ROWS = 1_000_000
 MAX_ROWS_TIMES_CLASSES = 300_000_000
+# With more classes than this, and labels that so seldom repeat, the labels are taken for ids.
+MAX_UNREPEATED_CLASSES, UNREPEATED_SHARE = 1000, 0.8
 
 logger = logging.getLogger(__name__)
 
@@ -57,6 +59,8 @@ def read_classes(
     unknown = {row for row in kept if any(spellings[name] not in columns for name in given[row])}
     _report(unknown, "have a label that no training text has")
     kept = [row for row in kept if row not in unknown]
+    if known is None:
+        _check_repeats(sum(len(given[row]) for row in kept), labels)
     _check_size(len(kept), labels)
     targets = np.zeros((len(kept), len(labels)), bool)
     for position, row in enumerate(kept):
@@ -107,6 +111,14 @@ def _report(rows: set[int], cause: str) -> None:
     if rows:
         shown = ", ".join(str(row + 1) for row in sorted(rows)[:10]) + ", ..." * (len(rows) > 10)
         logger.warning(f"Left out {len(rows):,} row(s) that {cause}: {shown}.")
+
+
+def _check_repeats(uses: int, labels: list[str]) -> None:
+    if len(labels) > max(MAX_UNREPEATED_CLASSES, UNREPEATED_SHARE * uses):
+        raise TextsimError(
+            f"The {uses:,} labels name {len(labels):,} classes, so they look like ids. Check the "
+            "label column. To find the nearest of many single texts, use `textsim search`."
+        )
 
 
 def _check_size(rows: int, labels: list[str]) -> None:

@@ -45,9 +45,22 @@ def test_unusable_labels_are_refused(labels, cause):
         read_classes(["a", "b"], labels)
 
 
-def test_an_id_column_is_refused_at_once():
-    with pytest.raises(TextsimError, match="20,000 classes"):
-        read_classes(["a"] * 20_000, range(20_000))
+@pytest.mark.parametrize("rows, classes", [(1500, 1500), (5000, 4500), (20_000, 20_000)])
+def test_an_id_column_is_refused_at_once(rows, classes):
+    with pytest.raises(TextsimError, match=f"{classes:,} classes, so they look like ids"):
+        read_classes(["a"] * rows, [row % classes for row in range(rows)])
+
+
+@pytest.mark.parametrize("rows, classes", [(300, 300), (4000, 2000)])
+def test_few_examples_a_class_are_allowed(rows, classes):
+    data = read_classes(["a"] * rows, [row % classes for row in range(rows)])
+    assert data.targets.shape == (rows, classes)
+    assert len(read_classes(["a"] * classes, range(classes), data.labels)) == classes
+
+
+def test_too_many_rows_times_classes_are_refused():
+    with pytest.raises(TextsimError, match="The limits are"):
+        read_classes(["a"] * 30_000, [row // 2 for row in range(30_000)])
 
 
 def test_a_matrix_of_indicators_names_classes_by_column():
