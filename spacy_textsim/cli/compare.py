@@ -7,6 +7,7 @@ from ..errors import TextsimError
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
 from ..io.writing import check_output, write_rows
+from ..terminal import escape_controls, printing
 from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_scoring_pipeline
 
@@ -57,8 +58,9 @@ def _compare_texts(nlp: "Language", first: str, second: str) -> None:
     from ..reports.marking import describe_difference, mark_pair
 
     explanation = explain(nlp, first, second)
-    print(f"{explanation.score:.3f}  {'same' if explanation.score >= 0.5 else 'different'}")
+    lines = [f"{explanation.score:.3f}  {'same' if explanation.score >= 0.5 else 'different'}"]
     for stretches in mark_pair(first, second, explanation.differences):
-        print("".join(f"[{text}]" if is_marked else text for text, is_marked in stretches))
-    for part in explanation.differences:
-        print(f"  {describe_difference(part)}")
+        lines.append("".join(f"[{text}]" if is_marked else text for text, is_marked in stretches))
+    lines += [f"  {describe_difference(part)}" for part in explanation.differences]
+    with printing():
+        print(*map(escape_controls, lines), sep="\n")

@@ -8,7 +8,7 @@ from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_page, write_rows
+from ..io.writing import check_output, check_page, write_rows_and_page
 from ..search.limits import DEFAULT_THRESHOLD
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, IdColumn, Model, OutputFile, Report, reads_files
@@ -88,12 +88,14 @@ def dedupe(
         against_within=other_rows.values(within) if within and other_rows is not None else None,
         verify=verify,
     )
+    page = None
     if report:
         from ..reports.duplicate_page import render_duplicate_page
 
-        write_page(render_duplicate_page(nlp, found, source, other, verify), report)
+        page = render_duplicate_page(nlp, found, source, other, verify)
     if drop:
-        write_rows(rows.take((found.duplicate_of < 0).nonzero()[0]), output)
+        rows = rows.take((found.duplicate_of < 0).nonzero()[0])
     else:
-        write_rows(rows.with_columns(**list_columns(found, other or source)), output)
+        rows = rows.with_columns(**list_columns(found, other or source))
+    write_rows_and_page(rows, output, page, report)
     logger.info(summarize(found, other))

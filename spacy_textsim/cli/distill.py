@@ -1,3 +1,4 @@
+import glob
 import logging
 from pathlib import Path
 from typing import Annotated
@@ -36,6 +37,7 @@ def distill(
     from ..training.distillation import distill_table
     from ..training.teacher import Teacher
 
+    files = [found for file in files for found in _expand_wildcards(file)]
     check_pipeline_folder(output, *files, model, cache.expanduser())
     nlp = open_pipeline(model, lang)
     texts = [text.strip() for file in files for text in read_rows(file, reading).texts(columns)]
@@ -49,3 +51,9 @@ def distill(
     replace_table(nlp, table)
     save_pipeline(nlp, output)
     logger.info(f"Saved a table of {len(table.rows):,} rows to {output}.")
+
+
+def _expand_wildcards(file: Path) -> list[Path]:
+    """The shells of Windows leave this to the program."""
+    matches = [] if file.exists() else sorted(glob.glob(str(file)))  # noqa: PTH207
+    return list(map(Path, matches)) or [file]

@@ -7,7 +7,7 @@ from ..errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_page, write_rows
+from ..io.writing import check_output, check_page, write_rows_and_page
 from .options import Columns, File, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
@@ -50,7 +50,7 @@ def topics(
         )
     except TextsimError as error:
         raise TextsimError(f"{name_of(file)}: {error}") from error
-    if report:
-        write_page(render_topic_page(nlp, found, texts, name_of(file)), report)
-    write_rows(rows.with_columns(topic=found.topic_of, topic_label=found.labels), output)
+    page = render_topic_page(nlp, found, texts, name_of(file)) if report else None
+    rows = rows.with_columns(topic=found.topic_of, topic_label=found.labels)
+    write_rows_and_page(rows, output, page, report)
     logger.info(summarize(found))

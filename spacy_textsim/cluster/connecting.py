@@ -1,9 +1,12 @@
 """Reaching a cluster or starting a local one, and saying what went wrong in it."""
 
 import logging
+import signal
+import sys
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from multiprocessing import resource_tracker
 
 import dask
 from dask.utils import parse_bytes
@@ -50,7 +53,9 @@ def connect(
             limit = _choose_memory_limit(workers, memory_limit)
             settings = _LOCAL_SETTINGS | (_ROOMY_SETTINGS if limit >= _ROOMY_BYTES else {})
             stack.enter_context(dask.config.set(settings))
-            cluster = stack.enter_context(_start(workers, limit))
+            # A half-started cluster cannot be closed, so Ctrl-C waits for this thread.
+            with ThreadPoolExecutor(1, initializer=_block_interrupts) as pool:
+                cluster = pool.submit(lambda: stack.enter_context(_start(workers, limit))).result()
             client = stack.enter_context(Client(cluster))
         try:
             yield client
@@ -72,6 +77,13 @@ def _reach(address: str) -> Client:
     except (OSError, ValueError, TypeError) as error:
         cause = str(error).partition("\n")[0]
         raise TextsimError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from error
+
+
+def _block_interrupts() -> None:
+    """Ctrl-C goes to all of a terminal's processes. Workers inherit this, and leave it to us."""
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # starting it later would lift the block
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
 def _start(workers: int, memory_limit: int) -> LocalCluster:

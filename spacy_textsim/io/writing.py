@@ -1,12 +1,15 @@
 import gzip
+import io
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, cast
 
 from ..atomic import check_parent, replacing_file
 from ..errors import TextsimError
+from ..terminal import escape_controls, printing
 from .csv_writing import delimited_lines
 from .formats import (
     EXTENSIONS,
@@ -57,9 +60,7 @@ def check_destination(path: Path, *inputs: Path) -> None:
 def write_rows(rows: Rows, path: Path | None) -> None:
     """Write in the format of the extension, or to standard output in the input's own."""
     if path is None:
-        sys.stdout.flush()
-        _write(rows, _printed_format(rows), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        _print_rows(rows)
         return
     check_output(path, *([rows.path] if rows.path else []), one_column=len(rows.columns) == 1)
     opener = gzip.open if is_gzipped(path) else open
@@ -77,6 +78,28 @@ def write_rows(rows: Rows, path: Path | None) -> None:
 def write_page(page: str, path: Path) -> None:
     with replacing_file(path) as draft:
         draft.write_text(page, "utf-8", errors="replace")
+
+
+def write_rows_and_page(
+    rows: Rows, path: Path | None, page: str | None, page_path: Path | None
+) -> None:
+    """If either cannot be written, neither replaces an earlier one."""
+    if page is None or page_path is None:
+        write_rows(rows, path)
+        return
+    with replacing_file(page_path) as draft:
+        draft.write_text(page, "utf-8", errors="replace")
+        with suppress(BrokenPipeError):  # after `| head`, the page is still wanted
+            write_rows(rows, path)
+
+
+def _print_rows(rows: Rows) -> None:
+    with printing():
+        if not sys.stdout.isatty():
+            _write(rows, _printed_format(rows), sys.stdout.buffer)
+            return
+        _write(rows, _printed_format(rows), written := io.BytesIO())
+        sys.stdout.write(escape_controls(written.getvalue().decode()))
 
 
 def _printed_format(rows: Rows) -> str:

@@ -1,4 +1,9 @@
+import os
+import signal
 import socket
+import subprocess
+import sys
+import time
 
 import pytest
 
@@ -68,3 +73,23 @@ def test_a_local_cluster_listens_on_this_machine_alone(client):
 def test_wrong_settings_are_named(settings):
     with pytest.raises(TextsimError, match="--"), connect(**settings):
         pass
+
+
+@pytest.mark.parametrize("is_working", [False, True], ids=["starting", "working"])
+def test_ctrl_c_gives_one_line_and_leaves_no_worker(write, tmp_path, is_working):
+    file = write("rows.jsonl", [{"text": f"Order {number} is late"} for number in range(100_000)])
+    command = [sys.executable, "-m", "spacy_textsim", "embed", file, "-o", tmp_path / "out"]
+    with subprocess.Popen(
+        [*command, "--workers", "1"], stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        # One child is Python's resource tracker.
+        while len(children := psutil.Process(run.pid).children()) < 2:
+            assert run.poll() is None
+            time.sleep(0.05)
+        if is_working:
+            assert any(line.startswith("Stage") for line in run.stderr)
+        os.killpg(run.pid, signal.SIGINT)  # as a terminal does
+        lines = [line for line in run.stderr if not line.startswith(("Stage", "Compiling"))]
+    assert (run.returncode, lines) == (130, ["textsim: interrupted.\n"])
+    workers = psutil.wait_procs(children, timeout=1)[1]
+    assert all(left.status() == psutil.STATUS_ZOMBIE for left in workers)
