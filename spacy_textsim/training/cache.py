@@ -1,12 +1,14 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from ..atomic import replacing_file
+from ..errors import TextsimError
 from ..progress import track
 
 Item = TypeVar("Item")
@@ -22,15 +24,18 @@ def compute_cached(
     folder: Path,
 ) -> np.ndarray:
     """One float16 row for each item. Each chunk is saved, so an interrupt loses at most one."""
-    folder.mkdir(parents=True, exist_ok=True)
     parts = []
     for start in track(range(0, len(items), CHUNK_SIZE), name):
         chunk = items[start : start + CHUNK_SIZE]
         key = hashlib.sha256(json.dumps([name, list(chunk)]).encode()).hexdigest()[:32]
         path = folder / f"{key}.npy"
-        if not path.exists():
+        try:
+            rows = np.load(path)
+        except OSError:
             rows = compute(chunk).astype(np.float16)
-            with replacing_file(path) as draft:
-                np.save(draft, rows)
-        parts.append(np.load(path))
+            with suppress(OSError, TextsimError):  # a read-only home costs only the next run's time
+                folder.mkdir(parents=True, exist_ok=True)
+                with replacing_file(path) as draft:
+                    np.save(draft, rows)
+        parts.append(rows)
     return np.concatenate(parts)

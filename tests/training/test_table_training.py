@@ -112,3 +112,9 @@ def test_forms_of_a_word_are_drawn_together_only_where_words_have_many():
     assert units[0] @ units[3] == pytest.approx(0, abs=1e-5)
     words = ["cat", "cats", "house", "dog", "tree", "sky"]
     assert smooth_inflected(rows, words, {}, "en") is rows
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
+    (tmp_path / "home").touch()
+    found = cache.compute_cached(np.array, [1, 2], name="teacher", folder=tmp_path / "home" / "a")
+    assert found.tolist() == [1, 2]
