@@ -20,7 +20,8 @@ Model = Annotated[
     Option(help="A pipeline's name or folder.", show_default="the embedded English model"),
 ]
 Columns = Annotated[
-    list[str] | None, Option("--column", help="A column that holds text. May be repeated.")
+    list[str] | None,
+    Option("--column", help="A column that holds text, or a field: a.b. May be repeated."),
 ]
 LabelColumn = Annotated[str, Option(help="The column that holds the labels.")]
 Labels = Annotated[
@@ -43,7 +44,8 @@ OutputFolder = Annotated[Path, Option("-o", "--output", help="The folder to writ
 
 _READ_OPTIONS = {
     "encoding": (str, "Such as utf-8 or cp1251."),
-    "delimiter": (str, "Such as ';' or tab."),
+    "delimiter": (str, "Such as ';' or tab; none for a single column."),
+    "quoting": (str, "standard, or none if quotation marks are part of the texts."),
     "header_row": (int, "Counts from 1; 0 for no header."),
     "sheet": (str, "A workbook's sheet."),
     "format": (str, "Such as csv, if the file's name does not say."),

@@ -14,7 +14,15 @@ from distributed import get_client
 from ..errors import TextsimError
 from ..io.parquet import ArrowColumn
 from ..io.rows import Rows
-from .chunks import Names, copy_piece, find_names, read_chunk, unite_schemas
+from .chunks import (
+    Names,
+    copy_piece,
+    find_names,
+    read_chunk,
+    stored_name,
+    unite_schemas,
+    without_fields,
+)
 from .fates import make_ids
 from .memory import limit_partition_bytes
 from .partitions import make_texts
@@ -30,7 +38,7 @@ class Partition:
     names: Names
 
     def read(self) -> Iterator[pa.Table]:
-        return (read_chunk(path, self.schema) for path in self.paths)
+        return (read_chunk(path, without_fields(self.schema)) for path in self.paths)
 
     def read_texts(self, start: int) -> pd.DataFrame:
         groups = self._read_column(self.names.within).cells if self.names.within else None
@@ -44,9 +52,9 @@ class Partition:
         return make_ids(start, pd.Series(pd.arrays.ArrowExtensionArray(cells)))
 
     def _read_column(self, name: str) -> ArrowColumn:
-        schema = pa.schema([self.schema.field(name)])
+        schema = pa.schema([self.schema.field(stored_name(name))])
         chunks = [read_chunk(path, schema) for path in self.paths]
-        return ArrowColumn(name, pa.concat_tables([schema.empty_table(), *chunks])[name])
+        return ArrowColumn(name, pa.concat_tables([schema.empty_table(), *chunks])[0])
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from distributed import get_client
 from spacy.language import Language
 
 from ..errors import TextsimError
+from ..io.columns import leads_to
 from ..io.rows import Rows
 from ..search.limits import DEFAULT_THRESHOLD
 from .annotating import Annotate, make_keyphrases, make_labels, make_vectors
@@ -74,17 +75,23 @@ def find_duplicates(
     texts = dd.from_delayed(list(map(read, parts, homes.starts)), NO_TEXTS, verify_meta=False)
     ids = None
     if id_column:
-        pointed_to = frames[0][id_column]
+        pointed_to = _choose_ids(frames[0], id_column)
         listed = list(map(dask.delayed(make_ids), homes.starts, pointed_to.to_delayed()))
         like = make_ids(0, pointed_to._meta)
         listed += [dask.delayed(like)] * (len(parts) - len(listed))
-        ids = dd.from_delayed(listed, like, verify_meta=False)
+        ids = _from_delayed(listed, like, verify_meta=False)
     stages = Stages()
     found = find_fates(stages.keep("rows", lambda: texts), ids, homes, judge, stages, shard_rows)
     fates = found.fates.to_delayed()[first_own:]
     like = _add_fates(frame._meta, found.fates._meta)
     marked = list(map(dask.delayed(_add_fates), parts[first_own:], fates))
-    return dd.from_delayed(marked, like, frames[-1].divisions if frame.known_divisions else None)
+    return _from_delayed(marked, like, frames[-1].divisions if frame.known_divisions else None)
+
+
+def _from_delayed(*arguments: Any, **settings: Any) -> dd.DataFrame:
+    # Dask would turn every column of objects into strings: lists, structs, dates and decimals.
+    with dask.config.set({"dataframe.convert-string": False}):
+        return dd.from_delayed(*arguments, **settings)
 
 
 def _annotate(work: Annotate, nlp: Language, frame: dd.DataFrame, columns: Columns) -> dd.DataFrame:
@@ -112,13 +119,45 @@ def _add(part: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
 def _read_texts(
     part: pd.DataFrame, start: int, columns: Columns, within: str | None
 ) -> pd.DataFrame:
-    return make_texts(start, _join_texts(part, columns), part[within].tolist() if within else None)
+    return make_texts(
+        start,
+        _join_texts(part, columns),
+        _read_rows(part, [within]).values(within) if within else None,
+    )
 
 
 def _join_texts(part: pd.DataFrame, columns: Columns) -> list[str]:
     names = _list_names(columns)
-    cells = {name: np.where(part[name].isna(), None, part[name].astype(object)) for name in names}
-    return Rows.from_columns(cells).texts(names)
+    return _read_rows(part, names).texts(names)
+
+
+def _read_rows(part: pd.DataFrame, names: Sequence[str]) -> Rows:
+    """The columns that have these names, or hold them as nested fields."""
+    cells = {}
+    for name in names:
+        for root in _list_roots(part, name):
+            is_null = part[root].isna()
+            # Where there is no object, there is no field to find.
+            cells[name if is_null.all() else root] = np.where(
+                is_null, None, part[root].astype(object)
+            )
+    return Rows.from_columns(cells)
+
+
+def _list_roots(frame: dd.DataFrame | pd.DataFrame, name: str) -> list[str]:
+    if name in frame.columns:
+        return [name]
+    return [root for root in frame.columns if leads_to(str(root), name)]
+
+
+def _choose_ids(frame: dd.DataFrame, name: str) -> dd.Series:
+    if name in frame.columns:
+        return frame[name]
+    return frame.map_partitions(_read_nested_ids, name, meta=(name, object))
+
+
+def _read_nested_ids(part: pd.DataFrame, name: str) -> pd.Series:
+    return pd.Series(_read_rows(part, [name]).values(name), part.index, object, name)
 
 
 def _list_names(columns: Columns) -> list[str]:
@@ -129,7 +168,7 @@ def _check_frame(frame: dd.DataFrame, *names: str | None) -> None:
     if not isinstance(frame, dd.DataFrame):
         raise TextsimError(f"Expected a Dask DataFrame, not a {type(frame).__module__} object.")
     for name in filter(None, names):
-        if name not in frame.columns:
+        if not _list_roots(frame, name):
             raise TextsimError(f"The frame has no column {name!r}, only {list(frame.columns)}.")
 
 

@@ -16,6 +16,7 @@ from distributed import Client
 from ..atomic import check_folder
 from ..errors import TextsimError
 from ..io.formats import EXTENSIONS, extension_of
+from .chunks import without_fields
 from .dataset import Dataset, Partition
 from .listing import COMPLETE_FILE, JOB_FILE
 from .partitions import choose_names
@@ -62,9 +63,10 @@ def write_part(
     path: Path, partition: Partition, added: Mapping[str, Any], is_chosen: Any = None
 ) -> None:
     """The partition's rows, or the chosen ones, with the added columns."""
-    names = choose_names(added, partition.schema.names)
+    own = without_fields(partition.schema)
+    names = choose_names(added, own.names)
     extra, start = pa.table(list(added.values()), names), 0
-    schema = pa.schema([*partition.schema, *extra.schema])
+    schema = pa.schema([*own, *extra.schema], own.metadata)
     # Dictionaries gain nothing on vectors, and would take most of the time.
     others = [field.name for field in schema if not pa.types.is_fixed_size_list(field.type)]
     with pq.ParquetWriter(path, schema, use_dictionary=others) as writer:
@@ -97,7 +99,7 @@ def publish(
         target = folder / f"part-{number:0{width}}.parquet"
         if not target.exists():
             part.replace(target)
-    for name in pq.read_schema(target).names[len(dataset.schema) :]:
+    for name in pq.read_schema(target).names[len(without_fields(dataset.schema)) :]:
         if (wanted := re.sub(r"_\d+$", "", name)) != name:
             logger.warning(f"{folder}: {wanted!r} is kept; the new column is {name!r}.")
     (folder / JOB_FILE).write_text(json.dumps(counts, indent=2) + "\n", "utf-8")

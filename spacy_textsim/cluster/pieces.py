@@ -14,12 +14,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import TextsimError
-from ..io.columns import Column
+from ..io.columns import without_blank_rows
 from ..io.decoding import Decoded
-from ..io.formats import FileError
+from ..io.formats import Content, FileError
 from ..io.json_records import read_json
-from ..io.parquet import ArrowColumn
+from ..io.parquet import read_batches
 from ..io.reading import GZIP_SIGNATURE
+from ..io.rows import Rows
 from .listing import is_parquet
 
 PIECE_BYTES = 1 << 26  # for one task
@@ -38,8 +39,11 @@ class Piece:
     batch_bytes: int = BATCH_BYTES
     passed: int = 0  # rows or lines of the piece, before the batch at hand
 
-    def read(self) -> Iterator[list[Column]]:
-        return self._read_parquet() if is_parquet(self.path) else self._read_lines()
+    def read(self) -> Iterator[Rows]:
+        """In batches, of which none is empty."""
+        for content in self._read_parquet() if is_parquet(self.path) else self._read_lines():
+            if rows := Rows(without_blank_rows(content.table), self.path, style=content.style):
+                yield rows
 
     @contextmanager
     def naming_faults(self) -> Iterator[None]:
@@ -60,17 +64,16 @@ class Piece:
             cause = getattr(error, "strerror", None) or " ".join(str(error).split())
             raise TextsimError(f"{self.path}: cannot be read: {cause}") from error
 
-    def _read_parquet(self) -> Iterator[list[Column]]:
-        with pq.ParquetFile(self.path) as file:
-            for number in range(file.num_row_groups)[self.start : self.stop]:
-                group = file.metadata.row_group(number)
-                fitting = self.batch_bytes * group.num_rows // (group.total_byte_size + 1) + 1
-                for batch in file.iter_batches(min(BATCH_ROWS, fitting), [number]):
-                    table = pa.table(batch)
-                    yield list(map(ArrowColumn, table.column_names, table.columns))
-                    self.passed += len(batch)
+    def _read_parquet(self) -> Iterator[Content]:
+        footer = pq.read_metadata(self.path)
+        for number in range(footer.num_row_groups)[self.start : self.stop]:
+            group = footer.row_group(number)
+            fitting = self.batch_bytes * group.num_rows // (group.total_byte_size + 1) + 1
+            for content in read_batches(self.path, footer, number, min(BATCH_ROWS, fitting)):
+                yield content
+                self.passed += len(content.table[0])
 
-    def _read_lines(self) -> Iterator[list[Column]]:
+    def _read_lines(self) -> Iterator[Content]:
         with gzip.open(self.path) if _is_gzip(self.path) else self.path.open("rb") as file:
             if self.start:
                 file.seek(self.start - 1)
@@ -82,7 +85,7 @@ class Piece:
                 except UnicodeDecodeError as error:
                     line = data.count(b"\n", 0, error.start) + 1
                     raise FileError(f"line {line} is not UTF-8. Use `textsim convert`.") from error
-                yield read_json(Decoded(text, True)).table
+                yield read_json(Decoded(text, True))
                 self.passed += len(lines)
 
     def _take_lines(self, file: IO[bytes] | gzip.GzipFile) -> list[bytes]:

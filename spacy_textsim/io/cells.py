@@ -21,6 +21,17 @@ class SpelledFloat(float):
         self.spelling = spelling
 
 
+class ShownNumber(str):
+    """A workbook's number as its format shows it: 02134."""
+
+    number: float
+
+    def __new__(cls, text: str, number: float = math.nan) -> "ShownNumber":
+        shown = super().__new__(cls, text)
+        shown.number = number
+        return shown
+
+
 def is_null(cell: Any) -> bool:
     return cell is None or cell is ABSENT or (isinstance(cell, float) and math.isnan(cell))
 
@@ -63,6 +74,14 @@ def as_json(cell: Any) -> str:
     if hasattr(cell, "tolist"):  # NumPy's arrays and scalars
         return as_json(cell.tolist())
     return _encode(as_text(cell))
+
+
+def read_object(cell: Any) -> dict[Any, Any]:
+    """The object that a cell holds or, as in our CSV and Parquet output, spells in JSON."""
+    if isinstance(cell, str) and cell.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(cell, parse_float=SpelledFloat)
+    return cell if isinstance(cell, dict) else {}
 
 
 def read_written_list(cell: Any) -> Any:

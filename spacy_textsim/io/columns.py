@@ -1,17 +1,15 @@
 """Columns of cells, and their names."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from ..naming import free_name
-from .cells import is_blank
+from .cells import is_blank, read_object
+from .formats import FileError
 
-UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff"  # Thai, kana, Chinese
-# Two words, or a run of a script that is written without spaces.
-PROSE = re.compile(rf"[^\W\d_]\S*\s+\S*[^\W\d_]|[{UNSPACED}]{{4}}")
 SAMPLED_CELLS = 200
-SAMPLED_CHARACTERS = 200
+LISTED_NAMES = 40
+MAX_DEPTH = 8  # of the nested fields that are listed
 
 
 class Column:
@@ -31,15 +29,61 @@ class Column:
         cells = [self._cells[position] for position in positions]
         return Column(self.name, cells, from_csv=self.from_csv)
 
-    def holds_prose(self) -> bool:
-        """Whether most cells read as phrases, unlike ids, dates and one-word labels."""
+    def sample(self) -> "Column":
+        """Filled cells from all over the column."""
         spread = self.take(range(0, len(self), len(self) // SAMPLED_CELLS + 1))
-        sample = [cell for cell in spread.cells if not is_blank(cell)]
-        phrases = sum(
-            isinstance(cell, str) and bool(PROSE.search(cell, 0, SAMPLED_CHARACTERS))
-            for cell in sample
-        )
-        return phrases > 0 and 2 * phrases >= len(sample)
+        if all(map(is_blank, spread.cells)):
+            spread = self
+        filled = [at for at, cell in enumerate(spread.cells) if not is_blank(cell)]
+        return spread.take(filled[:SAMPLED_CELLS])
+
+    def list_fields(self) -> list["Column"]:
+        """A column `name.key` for each key of the objects in the cells."""
+        objects = list(map(read_object, self.cells))
+        keys = dict.fromkeys(key for one in objects for key in one)
+        return [Column(f"{self.name}.{key}", [one.get(key) for one in objects]) for key in keys]
+
+
+def list_leaves(table: Sequence[Column], depth: int = MAX_DEPTH) -> list[Column]:
+    """A sample of each column or, if it holds objects, of each of their fields."""
+    leaves = []
+    for sample in (column.sample() for column in table):
+        fields = sample.list_fields() if depth else []
+        is_text = any(isinstance(cell, str) and not read_object(cell) for cell in sample.cells)
+        leaves += [sample] if is_text or not fields else list_leaves(fields, depth - 1)
+    return leaves
+
+
+def leads_to(root: str, name: str) -> bool:
+    """Whether `name` could be a field within the column `root`."""
+    return folded(name).startswith(folded(root) + ".")
+
+
+def match_columns(table: Sequence[Column], name: str) -> list[Column]:
+    """By the exact name, else in any case, else as the path to a nested field: `a.b`."""
+    return (
+        [column for column in table if column.name == name]
+        or [column for column in table if folded(column.name) == folded(name)]
+        or [
+            field
+            for column in table
+            if leads_to(column.name, name)
+            for field in match_columns(column.list_fields(), name)
+        ]
+    )
+
+
+def find_column(table: Sequence[Column], name: str) -> Column:
+    found = match_columns(table, name)
+    if len(found) != 1:
+        raise refuse_columns(table, f"{len(found) or 'no'} columns are named {name!r}")
+    return found[0]
+
+
+def refuse_columns(table: Sequence[Column], cause: str) -> FileError:
+    names = [repr(leaf.name) for leaf in list_leaves(table)]
+    more = f" and {len(names) - LISTED_NAMES:,} more" if len(names) > LISTED_NAMES else ""
+    return FileError(f"{cause}. The columns are {', '.join(names[:LISTED_NAMES])}{more}.")
 
 
 def without_blank_rows(columns: list[Column]) -> list[Column]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from charset_normalizer import from_bytes
@@ -9,9 +10,8 @@ from charset_normalizer import from_bytes
 from .formats import FileError
 
 # Given all the code pages that it knows, the library often picks a rare one for short texts.
-DETECTED = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030"]
-# The library's own limits: for plausible text, and for two readings to be equally good.
-MAX_CHAOS, CHAOS_MARGIN, COHERENCE_MARGIN = 0.2, 0.005, 0.02
+DETECTED = "utf_16 utf_32 cp1252 cp1251 gb18030 koi8_r cp1253 cp932 cp949 cp950".split()  # noqa: SIM905
+CHAOS_MARGIN, COHERENCE_MARGIN = 0.005, 0.02  # within these, the library calls it a tie
 MAX_NUL_SHARE = 0.05  # exports leave a stray NUL; many mean binary data or unmarked UTF-16
 ASCII_LINES = re.compile(rb"(?:\n[\t\r -~]++(?=\n))++")
 LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -46,26 +46,21 @@ def decode(data: bytes, encoding: str | None) -> Decoded:
 
 
 def _detect(data: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return "utf_8"  # no other encoding gives valid UTF-8 by chance
     # The library looks at a few chunks, which must not miss the lines that tell encodings apart.
     sample = ASCII_LINES.sub(b"", data)
-    # With no threshold, untidy UTF-8 (symbols, codes) stays among the matches.
-    matches = list(
-        from_bytes(
-            sample, cp_isolation=DETECTED, threshold=float("inf"), preemptive_behaviour=False
-        )
-    )
-    if any("utf_8" in match.could_be_from_charset for match in matches):
-        return "utf_8"  # no other encoding gives valid UTF-8 by chance
-    plausible = [match for match in matches if match.bom or match.chaos < MAX_CHAOS]
+    matches = list(from_bytes(sample, cp_isolation=DETECTED, preemptive_behaviour=False))
     best = [
-        match.encoding
-        for match in plausible
-        if abs(match.chaos - plausible[0].chaos) < CHAOS_MARGIN
-        and abs(match.coherence - plausible[0].coherence) <= COHERENCE_MARGIN
+        match
+        for match in matches
+        if abs(match.chaos - matches[0].chaos) < CHAOS_MARGIN
+        and abs(match.coherence - matches[0].coherence) <= COHERENCE_MARGIN
     ]
     if len(best) != 1:
         raise FileError(
-            "is not UTF-8, and its encoding is unclear. "
-            f"Name it with --encoding, such as {' or '.join(best or ['cp1250', 'utf-16-le'])}."
+            "is not UTF-8, and its encoding is unclear. Name it, as in --encoding cp1252 "
+            "(Western European), cp1250 (Central European), cp1251 (Cyrillic) or gb18030 (Chinese)."
         )
-    return best[0]
+    return min(best[0].could_be_from_charset, key=DETECTED.index)  # these all give one text

@@ -1,10 +1,15 @@
 """The formats' names, and what a file's rows remember of how it was saved."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import TextsimError
-from .columns import Column
+
+if TYPE_CHECKING:
+    from .columns import Column
 
 STANDARD_INPUT = Path("-")
 EXTENSIONS = {
@@ -32,15 +37,16 @@ class Style:
     delimiter: str | None = None
     line_end: str = "\n"
     bom: bool = False  # Excel takes a UTF-8 CSV for the local code page unless it has one
-    bare_quotes: bool = False  # a TSV whose quotation marks are ordinary characters
+    bare_quotes: bool = False  # a file whose quotation marks are ordinary characters
     bare_values: bool = False  # no header row, or JSON strings in place of objects
+    metadata: dict[bytes, bytes] | None = None  # of a Parquet file's schema
 
 
 @dataclass(frozen=True)
 class Content:
     """What the reader of one format finds in a file."""
 
-    table: list[Column]
+    table: list["Column"]
     style: Style = Style()
     header_row: int = 0
 
@@ -52,6 +58,14 @@ def is_gzipped(path: Path) -> bool:
 def extension_of(path: Path) -> str:
     """The extension that names the format: "csv" for tickets.CSV.gz."""
     return (Path(path.stem) if is_gzipped(path) else path).suffix.lower().removeprefix(".")
+
+
+@contextmanager
+def naming_file(path: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise TextsimError(f"{name_of(path)}: {error}") from error
 
 
 def name_of(path: Path | None) -> str:

@@ -2,6 +2,9 @@ from dataclasses import dataclass
 
 from ..errors import TextsimError
 
+NO_DELIMITER = "none"
+QUOTINGS = ("standard", "none")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -12,14 +15,17 @@ class ReadOptions:
     header_row: int | None = None  # counts from 1; 0 means that there is no header
     sheet: str | None = None
     format: str | None = None
+    quoting: str | None = None
 
     def __post_init__(self) -> None:
-        if self.delimiter is not None:
+        if self.quoting not in (None, *QUOTINGS):
+            raise TextsimError(f"--quoting takes {' or '.join(QUOTINGS)}, not {self.quoting!r}.")
+        if self.delimiter is not None and self.delimiter != NO_DELIMITER:
             if self.delimiter.lower() in (r"\t", "tab"):
                 object.__setattr__(self, "delimiter", "\t")
             if len(self.delimiter) != 1 or self.delimiter in '"\r\n':
                 raise TextsimError(
-                    f"--delimiter takes 'tab' or one character such as ';', not {self.delimiter!r}."
+                    f"--delimiter takes tab, none or one character, not {self.delimiter!r}."
                 )
         if self.header_row is not None and self.header_row < 0:
             raise TextsimError("--header-row counts from 1, and 0 means that there is no header.")

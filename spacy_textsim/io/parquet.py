@@ -1,29 +1,32 @@
 """Parquet. Columns stay Arrow arrays, so they go back into Parquet with their exact types."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from .cells import ABSENT, as_text, is_null
+from .arrow_cells import make_array, nanoseconds_as_text
 from .columns import Column, distinct_names
-from .formats import Content, FileError
+from .formats import Content, FileError, Style
+from .parquet_metadata import carry_metadata
 
 
 class ArrowColumn(Column):
-    def __init__(self, name: str, array: pa.ChunkedArray) -> None:
+    def __init__(
+        self, name: str, array: pa.ChunkedArray, metadata: dict[bytes, bytes] | None = None
+    ) -> None:
         super().__init__(name, [])
         self.array = array
+        self.metadata = metadata
 
     def __len__(self) -> int:
         return len(self.array)
 
     @cached_property
     def cells(self) -> list[Any]:
-        # Python's times stop at microseconds, so finer ones become text to keep their digits.
-        return self.array.cast(_nanoseconds_as_text(self.array.type)).to_pylist()
+        return self.array.cast(nanoseconds_as_text(self.array.type)).to_pylist()
 
     def take(self, positions: Sequence[int]) -> Column:
         try:
@@ -31,40 +34,78 @@ class ArrowColumn(Column):
         except pa.ArrowNotImplementedError:  # string views can only be sliced
             slices = [chunk for at in positions for chunk in self.array.slice(at, 1).chunks]
             taken = pa.chunked_array(slices, self.array.type)
-        return ArrowColumn(self.name, taken)
+        return ArrowColumn(self.name, taken, self.metadata)
 
-
-def _nanoseconds_as_text(kind: pa.DataType) -> pa.DataType:
-    if pa.types.is_struct(kind):
-        return pa.struct([field.with_type(_nanoseconds_as_text(field.type)) for field in kind])
-    if pa.types.is_list(kind) or pa.types.is_large_list(kind):
-        return pa.large_list(_nanoseconds_as_text(kind.value_type))
-    return pa.string() if getattr(kind, "unit", None) == "ns" else kind
+    def list_fields(self) -> list[Column]:
+        kind = self.array.type
+        if pa.types.is_struct(kind):
+            names = [f"{self.name}.{field.name}" for field in kind]
+            return list(map(ArrowColumn, names, self.array.flatten()))
+        if pa.types.is_map(kind) and not pa.types.is_nested(kind.key_type):
+            return Column(self.name, [cell and dict(cell) for cell in self.cells]).list_fields()
+        return super().list_fields()
 
 
 def read_parquet(data: bytes) -> Content:
     try:
-        table = pq.ParquetFile(pa.BufferReader(data)).read()
+        (content,) = read_batches(pa.py_buffer(data))
     except (pa.ArrowException, OSError) as error:
         raise FileError(f"is not readable as Parquet: {' '.join(str(error).split())}") from error
-    return Content(list(map(ArrowColumn, table.column_names, table.columns)))
+    return content
 
 
-def write_parquet(table: list[Column], file: IO[bytes]) -> None:
-    pq.write_table(pa.table(list(map(_array, table)), names=distinct_names(table)), file)
+def read_batches(
+    source: Any, footer: pq.FileMetaData | None = None, group: int | None = None, size: int = 0
+) -> Iterator[Content]:
+    """One row group in batches of `size` rows, or else the whole file as one batch."""
+
+    def read(file: pq.ParquetFile) -> Iterator[pa.Table]:
+        if group is None:
+            return iter([file.read()])
+        return map(pa.table, file.iter_batches(size, [group]))
+
+    with (
+        pq.ParquetFile(source, metadata=footer, coerce_int96_timestamp_unit="us") as file,
+        pq.ParquetFile(source, metadata=file.metadata) as finer_file,
+    ):
+        finer = read(finer_file) if file.schema_arrow != finer_file.schema_arrow else None
+        start = sum(file.metadata.row_group(number).num_rows for number in range(group or 0))
+        for table in read(file):
+            if finer:
+                table = _keep_nanoseconds(table, next(finer))
+            table = carry_metadata(table, start, file.metadata.num_rows)
+            columns: list[Column] = [
+                ArrowColumn(field.name, cells, field.metadata)
+                for field, cells in zip(table.schema, table.columns, strict=True)
+            ]
+            yield Content(columns, Style(metadata=table.schema.metadata))
+            start += len(table)
 
 
-def _array(column: Column) -> pa.Array | pa.ChunkedArray:
-    if isinstance(column, ArrowColumn):
-        return column.array
-    cells = [None if cell is ABSENT else cell for cell in column.cells]
-    kinds = set(map(type, cells)) - {type(None)}
-    # Arrow would silently cut the times off a mix of dates and times.
-    if len(kinds) <= 1 or all(issubclass(kind, int | float) for kind in kinds):
-        try:
-            array = pa.array(cells)
-            if "struct" not in str(array.type):  # which would give every object all keys
-                return array
-        except (pa.ArrowException, OverflowError):
-            pass  # no one type holds these cells, such as 20-digit numbers; text holds any
-    return pa.array([None if is_null(cell) else as_text(cell) for cell in cells], pa.string())
+def _keep_nanoseconds(table: pa.Table, finer: pa.Table) -> pa.Table:
+    """Arrow reads INT96 times as microseconds, or as nanoseconds that wrap around in 2262."""
+    for at, field in enumerate(finer.schema):
+        cells = table[at]
+        if cells.type != field.type and not cells.cast(field.type, safe=False).equals(finer[at]):
+            try:
+                cells.cast(field.type)
+            except pa.ArrowInvalid as error:
+                raise FileError(
+                    f"{field.name!r} holds both nanoseconds and years outside 1677 to 2262, "
+                    "which no one type keeps. Save it in microseconds or as text."
+                ) from error
+            table = table.set_column(at, field, finer[at])
+    return table
+
+
+def make_table(table: list[Column], style: Style) -> pa.Table:
+    arrays = [one.array if isinstance(one, ArrowColumn) else make_array(one.cells) for one in table]
+    fields = [
+        pa.field(name, array.type, metadata=getattr(column, "metadata", None))
+        for name, array, column in zip(distinct_names(table), arrays, table, strict=True)
+    ]
+    return pa.table(arrays, schema=pa.schema(fields, style.metadata))
+
+
+def write_parquet(table: list[Column], style: Style, file: IO[bytes]) -> None:
+    pq.write_table(make_table(table, style), file)

@@ -7,9 +7,8 @@ from itertools import islice
 from .cells import as_text
 from .columns import Column
 from .decoding import Decoded
-from .dialect import NAMES_TEXT
 from .formats import FORMAT_NAMES, Content, FileError
-from .header import TOP_ROWS
+from .layout import TOP_ROWS, looks_like_table
 from .options import ReadOptions
 
 JSON_START = re.compile(r'\s*(\[\s*"|(\[\s*)?\{\s*"[^"\n]*"\s*:)')
@@ -26,12 +25,7 @@ def read_text(source: Decoded, options: ReadOptions) -> Content:
 def _looks_structured(source: Decoded) -> bool:
     """Pipes have no extension, and spreadsheets save tab-separated tables as .txt."""
     top = [line.strip() for line in islice(source.lines(), TOP_ROWS) if line.strip()]
-    if JSON_START.match(source.text):
-        return True
-    if len(top) < 2:
-        return False
-    has_header = top[0].lower() != "text" and NAMES_TEXT.search(top[0])
-    return bool(has_header) or all("\t" in line for line in top)
+    return bool(JSON_START.match(source.text)) or (len(top) > 1 and looks_like_table(top))
 
 
 def text_lines(column: Column) -> Iterator[str]:

@@ -4,7 +4,6 @@ import sys
 import zlib
 from pathlib import Path
 
-from ..errors import TextsimError
 from .columns import without_blank_rows
 from .csv_reading import read_delimited
 from .decoding import decode
@@ -16,6 +15,7 @@ from .formats import (
     FileError,
     extension_of,
     name_of,
+    naming_file,
 )
 from .json_records import read_json
 from .options import ReadOptions
@@ -30,15 +30,13 @@ NO_OPTIONS = ReadOptions()
 
 def read_rows(path: Path, options: ReadOptions = NO_OPTIONS) -> Rows:
     """Read a file, or standard input if the path is "-". Wholly blank rows are left out."""
-    try:
+    with naming_file(path):
         data = _read_bytes(path)
         format = _format_of(path, options)
         content = _parse(data, format, path, options)
         table = without_blank_rows(content.table)
         if not table:
             raise FileError("is empty.")
-    except FileError as error:
-        raise TextsimError(f"{name_of(path)}: {error}") from error
     guessed = content.header_row if options.header_row is None else 0
     if guessed > 1:
         logger.warning(

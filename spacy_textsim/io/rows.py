@@ -7,9 +7,9 @@ from typing import Any
 from ..errors import TextsimError
 from ..naming import free_name
 from .cells import ABSENT, as_text
-from .columns import Column, folded
-from .formats import Style, name_of
-from .header import is_sentence
+from .columns import Column, find_column, match_columns, refuse_columns
+from .formats import Style, name_of, naming_file
+from .layout import find_texts
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ class Rows:
         return [column.name for column in self.table]
 
     def has_column(self, name: str) -> bool:
-        return folded(name) in map(folded, self.columns)
+        return bool(match_columns(self.table, name))
 
     def values(self, column: str) -> list[Any]:
         return [None if cell is ABSENT else cell for cell in self.find_column(column).cells]
@@ -88,39 +88,18 @@ class Rows:
         return replace(self, table=[column.take(chosen) for column in self.table])
 
     def choose_columns(self, names: Sequence[str] | None, defaults: list[str]) -> list[Column]:
-        if names or any(map(self.has_column, defaults)):
-            return [self.find_column(name) for name in names or defaults]
-        obvious = self.table
-        if len(obvious) > len(defaults):
-            obvious = [column for column in obvious if column.holds_prose()]
-        if len(obvious) != len(defaults):
-            wanted = "the text column" if len(defaults) == 1 else "each of two text columns"
-            raise self._column_error(f"name {wanted} with --column")
-        if self.guessed_header:
-            self._check_header(obvious)
-        return obvious
+        if names:
+            return list(map(self.find_column, names))
+        with naming_file(self.path):
+            texts = find_texts(self.table, defaults, self.guessed_header)
+        if not self.has_column(defaults[0]):
+            listed = " and ".join(repr(column.name) for column in texts)
+            logger.info(f"{name_of(self.path)}: read the texts under {listed}; --column overrides.")
+        return texts
 
     def find_column(self, name: str) -> Column:
-        found = [column for column in self.table if column.name == name] or [
-            column for column in self.table if folded(column.name) == folded(name)
-        ]
-        if len(found) != 1:
-            raise self._column_error(f"{len(found) or 'no'} columns are named {name!r}")
-        return found[0]
-
-    def _check_header(self, chosen: list[Column]) -> None:
-        """Neither the user nor a usual name vouches for the header, so it may be the first text."""
-        source, row = name_of(self.path), self.guessed_header
-        suspects = [column.name for column in chosen if is_sentence(column.name)] + [
-            column.name for column in self.table if column.name and column.name in column.cells
-        ]
-        if suspects:
-            raise TextsimError(
-                f"{source}: row {row} looks like data ({suspects[0][:60]!r}). Give --header-row 0 "
-                f"if there is no header; if this is it, give --header-row {row} or --column."
-            )
-        names = " and ".join(repr(column.name) for column in chosen)
-        logger.info(f"{source}: read the texts under {names}; --column and --header-row override.")
+        with naming_file(self.path):
+            return find_column(self.table, name)
 
     def _texts_of(self, column: Column) -> list[str]:
         for number, cell in enumerate(column.cells, 1):
@@ -136,5 +115,4 @@ class Rows:
         ]
 
     def _column_error(self, cause: str) -> TextsimError:
-        listed = ", ".join(map(repr, self.columns))
-        return TextsimError(f"{name_of(self.path)}: {cause}. The columns are {listed}.")
+        return TextsimError(f"{name_of(self.path)}: {refuse_columns(self.table, cause)}")

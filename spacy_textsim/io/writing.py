@@ -113,7 +113,7 @@ def _write(rows: Rows, format: str, file: IO[bytes]) -> None:
     if format == "parquet":
         from .parquet import write_parquet
 
-        write_parquet(rows.table, file)
+        write_parquet(rows.table, rows.style, file)
     elif format == "xlsx":
         from .xlsx_writing import write_workbook
 

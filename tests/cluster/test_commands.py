@@ -1,9 +1,11 @@
+import datetime
 import gzip
 import logging
 import os
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import spacy
@@ -166,6 +168,27 @@ def test_files_with_different_columns_give_parts_of_one_schema(textsim, write):
     assert len(first.pop("vector_2")) == len(second.pop("vector_2"))
     assert list(first.values()) == ["a b", 1, str(2**60 + 1), None, 1, None]
     assert list(second.values()) == ["", 0.5, "0.5", ["x"], None, '{"k": 1}']
+
+
+def test_nested_fields_are_read_and_not_written_twice(textsim, write):
+    write("in/a.parquet", [{"m": {"text": "Late card", "id": 7}, "ok": 0.5}])
+    write("in/b.jsonl", [{"m": {"text": "Late card", "id": 8}, "ok": True}, {"m": {"id": 9}}])
+    first, second, third = textsim("dedupe", "in", "--column", "m.text", "--id-column", "m.id")
+    assert [name for name in first if "duplicate" not in name] == ["m", "ok"]
+    assert (second["m"], second["ok"]) == ('{"text": "Late card", "id": 8}', "true")
+    assert (second["duplicate_of_id"], third["duplicate_of_id"]) == (7, None)
+
+
+def test_parquet_keeps_its_far_dates_and_its_index(textsim):
+    import pandas as pd
+
+    never = datetime.datetime(9999, 12, 31)
+    columns = {"text": ["Late card", "Refund"], "n": pd.array([2**62 + 1, None]), "until": never}
+    frame = pd.DataFrame(columns, pd.RangeIndex(5, 7, name="id"))
+    table = pa.Table.from_pandas(frame)
+    pq.write_table(table, "in.parquet", row_group_size=1, use_deprecated_int96_timestamps=True)
+    textsim("embed", "in.parquet")
+    pd.testing.assert_frame_equal(pd.read_parquet("out").drop(columns="vector"), frame)
 
 
 @pytest.mark.parametrize(

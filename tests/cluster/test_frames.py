@@ -1,3 +1,5 @@
+import datetime
+
 import numpy as np
 import pytest
 import spacy
@@ -8,6 +10,7 @@ from spacy_textsim.components.classifying import classify_texts
 
 dd = pytest.importorskip("dask.dataframe")
 
+import dask  # noqa: E402
 import pandas as pd  # noqa: E402
 
 from spacy_textsim import cluster  # noqa: E402
@@ -53,6 +56,17 @@ def test_find_duplicates_against_another_frame(nlp, client, corpus):
     assert marked["text"].tolist() == texts and (expected >= 0).sum() > 50
     assert (marked["duplicate_of"].fillna(0) - 1).tolist() == expected.tolist()
     assert (marked["duplicate_of_id"] - 2**60).fillna(-1).tolist() == expected.tolist()
+
+
+def test_find_duplicates_keeps_objects_and_reads_nested_fields(nlp, client):
+    messages = [{"text": "Late card", "id": 7}, {"text": "Late card", "id": 8}, None]
+    columns = {"m": messages, "tags": [["a"], [], None], "day": [datetime.date(2024, 1, 2)] * 3}
+    with dask.config.set({"dataframe.convert-string": False}):
+        frame = make_frame(3, **columns)
+    marked = cluster.find_duplicates(nlp, frame, "m.text", id_column="m.id").compute()
+    assert marked[list(columns)].to_dict("list") == columns
+    assert marked["duplicate_of"].fillna(0).tolist() == [0, 1, 0]
+    assert marked["duplicate_of_id"][1] == 7
 
 
 def test_wrong_frames_are_named(nlp, client):

@@ -11,5 +11,5 @@ def test_pieces_hold_every_row_once(write, monkeypatch, name, piece_bytes):
     monkeypatch.setattr(pieces, "BATCH_ROWS", 30)
     texts = [str(number) for number in range(250)]
     cut = pieces.cut_file(write(name, [{"text": text} for text in texts]), piece_bytes)
-    assert [cell for piece in cut for table in piece.read() for cell in table[0].cells] == texts
+    assert [cell for piece in cut for rows in piece.read() for cell in rows.texts()] == texts
     assert (len(cut) > 1) == (piece_bytes < 10**6)

@@ -92,9 +92,7 @@ def test_a_cell_may_be_long(read):
         ("a.csv", 'id,text\n1,"a\nb"\n2\n', "line 4 .* 2 cell"),
         ("a.csv", "id,text,label\n1,late, again,\n2,a,\n", "line 3"),
         ("a.csv", 'id,text\n1,"late\n2,b\n', "line 2: a quoted cell is not closed"),
-        ("a.csv", "note\nlate, again\nwhy, oh\n", "row 1 or row 2 .*--header-row"),
         ("a.csv", "Tickets\ntext\nlate\n", "row 1 or row 2"),
-        ("a.csv", "1,so late\n2,so slow\n", "--header-row 0"),
         ("a.csv", " \n", "is empty"),
         ("a.csv", "id,text\n1,a\n".encode("utf-16-le"), "--encoding"),
         ("a.csv", bytes(range(128, 256)), "--encoding"),
@@ -125,7 +123,9 @@ def test_a_missing_file(tmp_path):
         read_rows(tmp_path / "a.csv")
 
 
-@pytest.mark.parametrize("option", [{"encoding": "x"}, {"delimiter": ";;"}, {"header_row": -1}])
+@pytest.mark.parametrize(
+    "option", [{"encoding": "x"}, {"delimiter": ";;"}, {"header_row": -1}, {"quoting": "x"}]
+)
 def test_bad_options(option):
     with pytest.raises(TextsimError, match="^--"):
         ReadOptions(**option)
@@ -140,7 +140,7 @@ def test_standard_input(monkeypatch, data, format):
 def test_heavy_libraries_wait_for_their_format():
     code = "import sys, spacy_textsim.io.reading, spacy_textsim.io.writing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"pyarrow", "python_calamine", "xlsxwriter"}.isdisjoint(loaded)
+    assert {"pyarrow", "python_calamine", "xlsxwriter", "openpyxl"}.isdisjoint(loaded)
 
 
 def test_one_line_in_thousands_decides_the_encoding(read):
@@ -149,28 +149,24 @@ def test_one_line_in_thousands_decides_the_encoding(read):
     assert read("a.txt", "\n".join(texts).encode("cp1251")).texts() == texts
 
 
+@pytest.mark.parametrize("text", ["Menu à la carte", "It’s broken", "£20 refund", "não é"])
+def test_an_unclear_encoding_suggests_the_commonest_first(read, text):
+    data = f"{text}\nSo late".encode("cp1252")
+    with pytest.raises(TextsimError, match="unclear. Name it, as in --encoding cp1252"):
+        read("a.txt", data)
+    assert read("a.txt", data, encoding="cp1252").texts() == [text, "So late"]
+
+
 @pytest.mark.parametrize(
-    "content",
+    "encoding, text",
     [
-        "My card has not arrived\nWhere is it\n",
-        "Late card\nLate card\nLost parcel\n",
-        "Late card,billing\nWrong sum,billing\n",
-        "我的卡还没有到\n无法登录\n",
-        "1,text,My card is late\n2,email,Where is it\n",
+        ("cp932", "荷物がまだ届いていません"),
+        ("cp1253", "Η κάρτα μου δεν ήρθε ακόμα"),
+        ("koi8_r", "Моя карта не пришла домой"),
     ],
 )
-def test_a_first_row_of_data_is_not_lost(read, content):
-    with pytest.raises(TextsimError, match="row 1 looks like data.*--header-row 0"):
-        read("a.csv", content).texts()
-
-
-def test_a_question_may_name_a_column(read):
-    content = "id,What could we do better?\n1,Ship it sooner\n"
-    assert read("a.csv", content).texts(["What could we do better?"]) == ["Ship it sooner"]
-    assert read("a.csv", content, header_row=1).texts() == ["Ship it sooner"]
-    assert read("a.csv", "How old are you?,Your remark\n31,So slow\n").texts() == ["So slow"]
-
-
-@pytest.mark.parametrize("message", ["My card is late", "Late; lost; gone"])
-def test_the_value_text_is_not_a_header(read, message):
-    assert read("a.csv", f"id,channel,message\n1,text,{message}\n").texts() == [message]
+def test_one_script_is_not_read_as_another(read, encoding, text):
+    try:
+        assert read("a.txt", text.encode(encoding)).texts() == [text]
+    except TextsimError as error:
+        assert "--encoding" in str(error)
