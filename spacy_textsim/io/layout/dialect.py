@@ -90,8 +90,12 @@ def _has_bare_quotes(source: Decoded, delimiter: str | None, start: int) -> bool
     """Many programs write TSV, or a single column, without quoting. Spreadsheets do quote."""
     if '"' not in source.text:
         return False
+    lines = (line for line in islice(source.lines(), start, None) if line.strip())
+    header = next(lines, "")
+    if delimiter and any(line.count(delimiter) != header.count(delimiter) for line in lines):
+        return False  # only quoting can make this a table
     edge = re.escape(delimiter or "") + r"\r\n"
-    pattern = re.compile(rf'"(?<![^{edge}]")((?:[^"]|"")*+)"(?![^{edge}])')
+    pattern = re.compile(rf'"(?<![^{edge}]")([^"]*+(?:""[^"]*+)*+)"(?![^{edge}])')
     parts = pattern.split(source.text)
     outside, quoted = "".join(parts[::2]), parts[1::2]
     spanning = [cell for cell in quoted if "\n" in cell or "\r" in cell]
@@ -100,10 +104,6 @@ def _has_bare_quotes(source: Decoded, delimiter: str | None, start: int) -> bool
             return '"' in outside
         in_doubt = '"' in outside or "," in outside
     else:
-        lines = (line for line in islice(source.lines(), start, None) if line.strip())
-        header = next(lines, "")
-        if any(line.count(delimiter) != header.count(delimiter) for line in lines):
-            return False  # only quoting can make this a table
         if delimiter == "\t" and '"' in outside:
             return True
         holds_cells = re.compile("\t" if delimiter == "\t" else rf"{re.escape(delimiter)}\S")
