@@ -12,12 +12,14 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, PreTrainedModel
 
 from ..errors import TextsimError
+from .cpu import on_cpu
 from .window_transformer import WindowTransformer
 
 # RoBERTa's kin keep two positions for padding.
 _RESERVED_POSITIONS = 2
 
 
+@on_cpu
 def load_pretrained(model: Model, X: Any = None, Y: Any = None) -> None:
     name = model.attrs["name"]
     try:
@@ -40,6 +42,7 @@ def get_state(model: Model) -> dict[str, Any]:
     }
 
 
+@on_cpu
 def set_state(model: Model, state: dict[str, Any]) -> None:
     config = AutoConfig.for_model(**state.pop("config"))
     _install(model, AutoModel.from_config(config, trust_remote_code=False), state.pop("tokenizer"))

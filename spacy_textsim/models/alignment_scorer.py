@@ -8,6 +8,7 @@ from thinc.types import Floats2d
 from ..features.alignment.lexicon import load_first_lexicon
 from ..features.pairs import FeatureFunction, Pairs
 from ..layers.alignment import alignment
+from ..layers.cpu import on_cpu
 from ..layers.dense import dense
 from ..layers.embed_edits import embed_edits
 from ..layers.pair_features import pair_features
@@ -16,6 +17,7 @@ from ..layers.standardize import standardize
 
 
 @registry.architectures("spacy-textsim.AlignmentScorer.v1")
+@on_cpu
 def build_alignment_scorer(
     width: int = 64,
     word_width: int = 8,
@@ -45,5 +47,6 @@ class AlignmentFeatures:
 
 
 @registry.misc("spacy-textsim.AlignmentFeatures.v1")
+@on_cpu
 def create_alignment_features() -> FeatureFunction:
     return AlignmentFeatures()

@@ -8,6 +8,7 @@ from thinc.api import Dropout, Model, Ragged, chain, expand_window, noop
 from thinc.types import Floats2d
 
 from ..errors import TextsimError
+from ..layers.cpu import on_cpu
 from ..layers.dense import dense
 from ..layers.lstm import lstm
 
@@ -16,6 +17,7 @@ OutT: TypeAlias = tuple[Floats2d, Floats2d]
 
 
 @registry.architectures("spacy-textsim.JointRNN.v1")
+@on_cpu
 def build_joint_rnn(
     tok2vec: Model[list[Doc], list[Floats2d]],
     window: int = 1,
@@ -43,7 +45,7 @@ def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Call
     tok2vec, widen, first, keyword_head, second, phrase_head = model.layers
     docs, hints = X
     vectors, backprop_vectors = tok2vec(docs, is_train)
-    rows = _join(vectors)
+    rows = _join(tok2vec, vectors)
     windows, backprop_windows = widen(rows, is_train)
     lengths, columns = rows.lengths, windows.dataXd.shape[1]
     h1, backprop_h1 = first(Ragged(np.hstack([windows.dataXd, hints]), lengths), is_train)
@@ -55,7 +57,8 @@ def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Call
         d_h1 = backprop_h2(Ragged(backprop_phrases(dY[1]), lengths)).dataXd
         d_inputs = backprop_h1(Ragged(d_h1 + backprop_keywords(dY[0]), lengths)).dataXd
         d_rows = backprop_windows(Ragged(np.ascontiguousarray(d_inputs[:, :columns]), lengths))
-        backprop_vectors(np.split(d_rows.dataXd, np.cumsum([len(doc) for doc in docs])[:-1]))
+        d_vectors = np.split(d_rows.dataXd, np.cumsum([len(doc) for doc in docs])[:-1])
+        backprop_vectors(list(map(tok2vec.ops.asarray, d_vectors)))
         return X
 
     return (keywords, phrases), backprop
@@ -66,13 +69,14 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
         return
     tok2vec, widen, *rest = model.layers
     docs, hints = X
-    windows = widen.predict(_join(tok2vec.initialize(X=docs).predict(docs)))
+    windows = widen.predict(_join(tok2vec, tok2vec.initialize(X=docs).predict(docs)))
     states = Ragged(np.hstack([windows.dataXd, hints]), windows.lengths)
     for cells, head in (rest[:2], rest[2:]):
         states = cells.initialize(X=states).predict(states)
         head.initialize(X=states.dataXd)
 
 
-def _join(vectors: list[Any]) -> Ragged:
-    filled = [rows for rows in vectors if len(rows)]
+def _join(tok2vec: Model, vectors: list[Any]) -> Ragged:
+    """The tok2vec may be on a GPU."""
+    filled = [tok2vec.ops.to_numpy(rows) for rows in vectors if len(rows)]
     return Ragged(np.concatenate(filled), np.array(list(map(len, filled)), np.int32))

@@ -6,6 +6,7 @@ from thinc.types import Floats2d
 from ..errors import TextsimError
 from ..features.pairs import FeatureFunction, Pairs
 from ..layers.compare_halves import compare_halves
+from ..layers.cpu import on_cpu
 from ..layers.pair_features import pair_features
 from ..layers.scale import scale
 from ..layers.standardize import standardize
@@ -13,6 +14,7 @@ from ..layers.svm import svm
 
 
 @registry.architectures("spacy-textsim.PairSVM.v1")
+@on_cpu
 def build_pair_svm(
     features: FeatureFunction | None = None, vector_weight: float = 0.0, cost: float = 1.0
 ) -> Model[Pairs, Floats2d]:

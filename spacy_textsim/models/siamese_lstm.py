@@ -4,6 +4,7 @@ from thinc.types import Floats2d, Ragged
 
 from ..features.pairs import FeatureFunction, Pairs
 from ..layers.compare_halves import compare_halves
+from ..layers.cpu import on_cpu
 from ..layers.lstm import lstm
 from ..layers.pair_features import pair_features
 from ..layers.pair_words import pair_words
@@ -12,6 +13,7 @@ from ..layers.tanh import tanh
 
 
 @registry.architectures("spacy-textsim.SiameseLSTM.v1")
+@on_cpu
 def build_siamese_lstm(
     pooling: Model[Ragged, Floats2d],
     width: int = 128,
@@ -22,6 +24,7 @@ def build_siamese_lstm(
 
     The features, if any, pass through a tanh layer of their own and join the comparison.
     """
+    pooling.to_cpu()
     encoder = lstm(width, bidirectional=bidirectional)
     inputs: Model = chain(pair_words(), Dropout(), encoder, pooling, compare_halves(), Dropout())
     if features is not None:

@@ -39,11 +39,14 @@ def build_table_embed(
     if shapes:
         parts.append(word_shapes())
     output = dense(width, rectify=False)
+    layers = [*parts, Dropout(), output]
+    for layer in layers:
+        layer.to_cpu()  # Only the result goes to the device of the model that reads it.
     return Model(
         "table_embed",
         forward,
         init=init,
-        layers=[*parts, Dropout(), output],
+        layers=layers,
         dims={"nO": width},
         refs={"table": table},
     )
@@ -58,13 +61,14 @@ def forward(model: Model[InT, OutT], docs: InT, is_train: bool) -> tuple[OutT, C
     Y, backprop_output = output(X, is_train)
 
     def backprop(dYs: OutT) -> InT:
-        dX = backprop_dropout(backprop_output(np.concatenate(dYs)))
+        dX = backprop_dropout(backprop_output(np.concatenate(list(map(model.ops.to_numpy, dYs)))))
         edges = np.cumsum([block.shape[1] for block in columns])[:-1]
         for callback, d_block in zip(callbacks, np.split(dX, edges, axis=1), strict=True):
             callback(np.ascontiguousarray(d_block))
         return []
 
-    return np.split(Y, np.cumsum([len(doc) for doc in docs])[:-1]), backprop
+    Ys = np.split(Y, np.cumsum([len(doc) for doc in docs])[:-1])
+    return list(map(model.ops.asarray, Ys)), backprop
 
 
 def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:

@@ -4,6 +4,7 @@ from thinc.types import Floats2d
 
 from ..errors import TextsimError, import_extra
 from ..features.pairs import FeatureFunction, Pairs
+from ..layers.cpu import on_cpu
 from ..layers.pair_features import pair_features
 from ..layers.scale import scale
 from ..layers.standardize import standardize
@@ -12,6 +13,7 @@ MIN_WINDOW = 16
 
 
 @registry.architectures("spacy-textsim.TransformerScorer.v1")
+@on_cpu
 def build_transformer_scorer(
     name: str, features: FeatureFunction, window: int = 256, gain: float = 10.0
 ) -> Model[Pairs, Floats2d]:
