@@ -125,11 +125,13 @@ class VarianceWordFilter(Provider, FittedOnClasses):
 
     def _make_scorer(self, data: LabelledTexts) -> "WordScorer":
         from ..features.word_counts import WordScorer
-        from ..tables.frequencies import load_frequencies
+        from ..tables.frequencies import count_words, list_shares, load_frequencies
 
         settings, splitter = self.settings, self._get_linked_table().splitter
         frequencies = load_frequencies(settings.frequencies, self.lang, data.texts)
-        return WordScorer(splitter, frequencies, settings.smoothing, settings.pseudo_count)
+        own = count_words(data.texts, self.lang) if settings.frequencies == "wordfreq" else ()
+        shares = list_shares(frequencies, own)
+        return WordScorer(splitter, shares, settings.smoothing, settings.pseudo_count)
 
     def weigh(self, words: Words) -> np.ndarray:
         self.table  # noqa: B018

@@ -28,15 +28,15 @@ class WordScorer:
     def __init__(
         self,
         splitter: Splitter,
-        frequencies: Mapping[str, float],
+        shares: Mapping[str, float],
         smoothing: float,
         pseudo_count: float,
     ) -> None:
         self.splitter = splitter
         self.pseudo_count = pseudo_count
-        shares = np.fromiter(frequencies.values(), np.float64)
-        self._listed, _, counts = count_by_text(splitter.split(list(frequencies)))
-        self._sif_weights = smoothing / (smoothing + counts.T @ (shares / shares.sum()))
+        self._listed, _, counts = count_by_text(splitter.split(list(shares)))
+        probabilities = counts.T @ np.fromiter(shares.values(), np.float64)
+        self._sif_weights = smoothing / (smoothing + probabilities)
 
     def score(
         self, texts: Sequence[str], targets: np.ndarray, cut_rate: float, power: float

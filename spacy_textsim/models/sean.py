@@ -12,6 +12,7 @@ from thinc.types import Floats2d, Ragged
 
 from ..errors import TextsimError
 from ..features.calibration import fit_temperature
+from ..layers.cpu import on_cpu
 from ..layers.dense import dense
 from ..layers.expanded_text import ExpandedText
 from ..layers.lstm import lstm
@@ -27,6 +28,7 @@ _DOCS_PER_PART = 128
 
 
 @registry.architectures("spacy-textsim.SEAN.v1")
+@on_cpu
 def build_sean(
     width: int = 64,
     embed_width: int = 96,
@@ -66,6 +68,7 @@ def build_sean(
         attrs={
             "multi_label": False,
             "correct_spelling": correct_spelling,
+            "raw_wordfreq": True,  # Saved weights that do not say otherwise were trained so.
             "typo_rate": typo_rate,
             "text_vector": text_vector,
             "text_vector_dropout": text_vector_dropout,
@@ -112,7 +115,8 @@ def mend_spelling(model: Model, docs: InT, typo_rate: float = 0.0) -> InT:
     if not model.attrs["correct_spelling"]:
         return docs
     source: Any = model.get_ref("table")
-    return respell(docs, get_speller(source.table.splitter, source.vectorizer.lang), typo_rate)
+    splitter, lang = source.table.splitter, source.vectorizer.lang
+    return respell(docs, get_speller(splitter, lang, model.attrs["raw_wordfreq"]), typo_rate)
 
 
 def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT, is_train: bool) -> np.ndarray:
@@ -132,6 +136,7 @@ def _join_text_vector(model: Model, pooled: np.ndarray, docs: InT, is_train: boo
 
 def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -> None:
     text, encoder, attention, output = model.layers
+    model.attrs["raw_wordfreq"] = False
     if Y is not None:
         model.set_dim("nO", Y.shape[1], force=True)
     text.initialize()

@@ -15,9 +15,13 @@ from .tokenizer import build_tokenizer
 TOKENIZER_FILE = "tokenizer.json"
 TENSOR_FILE = "model.safetensors"
 ORIGIN_FILE = "spacy_textsim.json"
+# Where sentence-transformers may keep the first two.
+MODULE_FOLDER = "0_StaticEmbedding"
 
 
 def read_model2vec(folder: Path) -> Table:
+    if (folder / MODULE_FOLDER / TENSOR_FILE).is_file():
+        folder /= MODULE_FOLDER
     missing = [name for name in (TOKENIZER_FILE, TENSOR_FILE) if not (folder / name).is_file()]
     if missing:
         raise TextsimError(f"{folder} is not a model2vec folder: it has no {missing[0]}.")
@@ -37,8 +41,10 @@ def read_model2vec(folder: Path) -> Table:
 def download_model2vec(name: str) -> Table:
     from huggingface_hub import snapshot_download
 
+    files = [TOKENIZER_FILE, TENSOR_FILE]
+    files += [f"{MODULE_FOLDER}/{file}" for file in files]
     try:
-        folder = snapshot_download(name, allow_patterns=[TOKENIZER_FILE, TENSOR_FILE])
+        folder = snapshot_download(name, allow_patterns=files)
     except (OSError, ValueError) as error:
         raise TextsimError(
             f"The table '{name}' is neither a file or folder here nor a model that the hub "

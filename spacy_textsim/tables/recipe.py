@@ -50,6 +50,7 @@ class Recipe:
         if table is not None and not reweighted and not self.common_components:
             return self._check_width(table)
 
+        from .frequencies import list_shares
         from .sif import apply_sif_weights, remove_common_components, sample_texts
 
         counts = self._count(lang, texts or [])
@@ -59,10 +60,11 @@ class Recipe:
             if components is None:
                 components = table.width // COLUMNS_PER_COMPONENT
         self._check_width(table)
+        shares = list_shares(counts, table.splitter.list_vocabulary())
         if reweighted:
-            table = apply_sif_weights(table, counts, self.smoothing or DEFAULT_SMOOTHING)
+            table = apply_sif_weights(table, shares, self.smoothing or DEFAULT_SMOOTHING)
         if components:
-            corpus = sample_texts(counts) if texts is None else texts
+            corpus = sample_texts(shares) if texts is None else texts
             table = remove_common_components(table, corpus, components)
         return table
 

@@ -25,14 +25,13 @@ def count_pieces(words: Words, row_count: int) -> csr_array:
     return csr_array((ones, words.ids[positions], bounds), shape=(len(starts), row_count))
 
 
-def apply_sif_weights(table: Table, counts: Mapping[str, float], smoothing: float) -> Table:
-    shares = np.fromiter(counts.values(), np.float64)
-    pieces = count_pieces(table.splitter.split(list(counts)), len(table.weights))
-    probabilities = pieces.T @ (shares / shares.sum())
+def apply_sif_weights(table: Table, shares: Mapping[str, float], smoothing: float) -> Table:
+    pieces = count_pieces(table.splitter.split(list(shares)), len(table.weights))
+    probabilities = pieces.T @ np.fromiter(shares.values(), np.float64)
     weights = smoothing / (smoothing + probabilities)
     # Word lists leave punctuation out, which must not make it pass for a rare word.
     for piece, row in table.splitter.tokenizer.get_vocab().items():
-        if piece not in counts and not any(map(str.isalnum, piece)):
+        if piece not in shares and not any(map(str.isalnum, piece)):
             weights[row] = 0
     return table.replace(table.rows, table.weights * weights)
 

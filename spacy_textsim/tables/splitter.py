@@ -1,7 +1,7 @@
 import json
 from collections.abc import Sequence
 from functools import partial
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from tokenizers import Tokenizer
 
 from .characters import CharacterMap, replace_surrogates, to_codes, works_by_character
 from .hashing import hash_codes
+from .tokenizer import SPACE_MARK
 from .wordpiece import MAX_WORD_LENGTH, UNSURE, index_pieces, split_codes
 
 
@@ -77,6 +78,12 @@ class Splitter:
         normalizer, text = self.tokenizer.normalizer, replace_surrogates(text)
         return (normalizer.normalize_str(text) if normalizer else text).strip()
 
+    def list_vocabulary(self) -> list[str]:
+        """The pieces in the order of their rows, as a text would spell them."""
+        rows = self.tokenizer.get_vocab()
+        pieces = sorted(rows, key=rows.__getitem__)
+        return [self.normalize(piece).removeprefix(SPACE_MARK) for piece in pieces]
+
     def spell(self, texts: Sequence[str], words: Words, positions: np.ndarray) -> list[str]:
         """The words at these positions, normalised and in lower case."""
         owners, offsets = words.list_owners()[positions].tolist(), words.offsets[positions].tolist()
@@ -128,7 +135,10 @@ class Splitter:
         for text in texts:
             encoding = self.tokenizer.encode(replace_surrogates(text), add_special_tokens=False)
             first_word = len(hashes)
-            pieces = zip(encoding.word_ids, encoding.offsets, strict=True)
+            # With `split=False`, or no pre-tokenizer, only these marks tell where words start.
+            marks = accumulate(token.startswith(SPACE_MARK) for token in encoding.tokens)
+            word_keys = zip(encoding.word_ids, marks, strict=True)
+            pieces = zip(word_keys, encoding.offsets, strict=True)
             for _, word in groupby(pieces, key=lambda piece: piece[0]):
                 spans = [span for _, span in word]
                 end = spans[-1][1]

@@ -4,6 +4,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 UNKNOWN = "[UNK]"
 CONTINUATION = "##"
+SPACE_MARK = "▁"  # SentencePiece's
 
 
 def build_tokenizer(pieces: Iterable[str], lang: str) -> Tokenizer:

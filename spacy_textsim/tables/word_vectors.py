@@ -1,12 +1,14 @@
 """Unweighted tables of whole words, from spaCy and from gensim."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from spacy.vocab import Vocab
+from thinc.api import NumpyOps
 
 from ..errors import TextsimError
 from .floret import FloretTable
@@ -70,17 +72,18 @@ def build_word_table(keys: Sequence[str], vectors: np.ndarray, lang: str) -> Tab
     return Table(make_splitter(chosen, lang), rows, np.ones(len(rows)))
 
 
-def read_spacy_vectors(vocab: Vocab, lang: str, counted_words: Iterable[str]) -> Table:
-    """Floret vectors list no words, so `counted_words` says which ones will have a weight."""
+def read_spacy_vectors(vocab: Vocab, lang: str, counts: Mapping[str, float]) -> Table:
+    """Floret vectors list no words, so `counts` says which ones will have a weight."""
     vectors: Any = vocab.vectors
     if not vectors.size:
         raise TextsimError(
             "The vectorizer's `table` is 'vocab', but this pipeline has no vectors. Load one that "
             "has, such as en_core_web_lg, or leave `table` at its default."
         )
-    data = np.asarray(vectors.data)
+    data = NumpyOps().asarray(vectors.data)  # It may be on a GPU.
     if vectors.mode == "floret":
-        words = _choose_keys(list(counted_words), lang)
+        respelt = [word for word in vocab.strings if word not in counts and counts.get(word)]
+        words = _choose_keys([*counts, *respelt], lang)
         names = ("minn", "maxn", "hash_count", "hash_seed", "bow", "eow")
         hashing = {name: getattr(vectors, name) for name in names}
         return FloretTable(make_splitter(words, lang), data, np.ones(len(words) + 1), hashing)
@@ -88,8 +91,17 @@ def read_spacy_vectors(vocab: Vocab, lang: str, counted_words: Iterable[str]) ->
     return build_word_table(keys, data[list(vectors.key2row.values())], lang)
 
 
+def _require_gensim(job: str) -> None:
+    if find_spec("gensim") is None:
+        raise TextsimError(
+            f"{job} needs gensim, which comes with spacy-textsim only up to Python 3.13. Make the "
+            "pipeline there (a saved one needs no gensim), or install gensim yourself."
+        )
+
+
 def read_vector_file(path: Path, lang: str) -> Table:
     """word2vec (text or .bin), GloVe or fastText (.vec or .bin), compressed or not."""
+    _require_gensim(f"Reading {path}")
     from gensim.models import KeyedVectors, fasttext
     from gensim.utils import open as open_compressed
 
@@ -102,6 +114,11 @@ def read_vector_file(path: Path, lang: str) -> Table:
             vectors = KeyedVectors.load_word2vec_format(
                 str(path), binary=".bin" in path.suffixes, no_header=len(first_line.split()) != 2
             )
+    except NotImplementedError as error:
+        raise TextsimError(
+            f"{path} is a supervised fastText model, or one trained with word n-grams, and cannot "
+            "be read. Name the .vec file that fastText wrote beside it."
+        ) from error
     except (ValueError, EOFError) as error:
         raise TextsimError(
             f"{path} is not a word2vec, GloVe or fastText file with rows of one width: {error}"
@@ -112,6 +129,7 @@ def read_vector_file(path: Path, lang: str) -> Table:
 
 def train_word_vectors(texts: Sequence[str], lang: str, width: int) -> Table:
     """Skip-gram vectors. One worker and a stable hash make them repeatable."""
+    _require_gensim("Training word vectors")
     from gensim.models import Word2Vec
     from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 

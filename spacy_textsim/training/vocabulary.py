@@ -25,7 +25,8 @@ def estimate_word_shares(texts: Sequence[str], lang: str) -> dict[str, float]:
     # A word seen once is mostly chance, so it counts for less.
     shares = {word: (count - 0.7) / total / 2 for word, count in counts.items()}
     with suppress(TextsimError):
-        general = load_wordfreq(lang)
+        listed = load_wordfreq(lang)
+        general = {**listed, **{word: share for word in counts if (share := listed.get(word))}}
         for words, share in zip(list_words(list(general), lang), general.values(), strict=True):
             for word in filter(str.isalpha, words):
                 shares[word] = shares.get(word, 0) + share / 2

@@ -1,10 +1,10 @@
 import gzip
+import sys
 import warnings
 
 import numpy as np
 import pytest
 import spacy
-from gensim.models import FastText, KeyedVectors, fasttext
 from spacy.vectors import Vectors
 
 from spacy_textsim import TextsimError
@@ -63,16 +63,39 @@ def test_frequencies_never_come_from_row_order(add):
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin", "vectors.vec.gz", "glove.txt"])
 def test_vector_files_give_the_same_table(add, tmp_path, name):
-    vectors = KeyedVectors(6)
+    vectors = pytest.importorskip("gensim.models").KeyedVectors(6)
     vectors.add_vectors(WORDS, ROWS)
     path = str(tmp_path / name)
     vectors.save_word2vec_format(path, binary="bin" in name, write_header="glove" not in name)
     assert add(table=path)[1].encode(CORPUS) == pytest.approx(add()[1].encode(CORPUS), abs=1e-5)
 
 
+def write_fasttext(path):
+    fasttext = pytest.importorskip("gensim.models.fasttext")
+    model = fasttext.FastText(list(map(str.split, CORPUS)), vector_size=6, min_count=1, bucket=50)
+    fasttext.save_facebook_model(model, str(path))
+    return model
+
+
+def test_a_supervised_fasttext_model_is_named(add, tmp_path):
+    write_fasttext(path := tmp_path / "model.bin")
+    data = bytearray(path.read_bytes())
+    data[72] = 2  # The dictionary's number of labels.
+    path.write_bytes(data)
+    with pytest.raises(TextsimError, match=r"supervised fastText.*\.vec"):
+        add(table=str(path))[1].encode("owls")
+
+
+def test_only_vector_files_and_training_need_gensim(add, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gensim", None)
+    assert add()[1].encode("owls").any()
+    for table in ("corpus", str(tmp_path / "counts.txt")):
+        with pytest.raises(TextsimError, match="needs gensim"):
+            add(table=table)[1].fit(CORPUS)
+
+
 def test_a_fasttext_model_is_read(add, tmp_path):
-    model = FastText([text.split() for text in CORPUS], vector_size=6, min_count=1, bucket=50)
-    fasttext.save_facebook_model(model, str(tmp_path / "model.bin"))
+    model = write_fasttext(tmp_path / "model.bin")
     vector = add(table=str(tmp_path / "model.bin"))[1].encode("owls")
     assert vector == pytest.approx(model.wv["owls"] / np.linalg.norm(model.wv["owls"]), abs=1e-5)
 
@@ -89,6 +112,7 @@ def test_floret_gives_unseen_words_spacys_vector(add):
 
 
 def test_vectors_are_trained_on_the_users_corpus(add, tickets):
+    pytest.importorskip("gensim")
     _, vectorizer = add(table="corpus", frequencies=None, width=16)
     with pytest.raises(TextsimError, match="fit"):
         vectorizer.encode(["refund"])
@@ -158,6 +182,7 @@ def test_wrong_settings_are_named(add, settings, message):
 
 
 def test_wrong_files_are_named(add, tmp_path):
+    pytest.importorskip("gensim")
     (tmp_path / "ragged.txt").write_text("2 3\nowls 1 2 3\nmice 1 2\n")
     with pytest.raises(TextsimError, match="rows of one width"):
         add(table=str(tmp_path / "ragged.txt"))[1].encode(["owls"])

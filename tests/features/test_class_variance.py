@@ -31,7 +31,7 @@ def test_smoothing_trusts_a_common_word_more_than_a_rare_one():
 
 def test_variance_weight_counts_a_word_once_a_text(table):
     data = read_classes(["sale sale cat", "sale dog", "sale cat", "dog"], list("aabb"))
-    scorer = WordScorer(table.splitter, {"sale": 1, "other": 9}, smoothing=0.1, pseudo_count=0)
+    scorer = WordScorer(table.splitter, {"sale": 0.1, "other": 0.9}, smoothing=0.1, pseudo_count=0)
     scores = scorer.score(data.texts, data.targets, 0, 0)
     # Shares of 1 and 0.5 give Var = 0.125 / 0.75^2, and p = a halves it.
     assert scores.hashes[-1] == hash_strings(["sale"])[0]

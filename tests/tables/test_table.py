@@ -1,13 +1,17 @@
+import shutil
+
 import numpy as np
 import pytest
+from huggingface_hub.utils import filter_repo_objects
 from model2vec import StaticModel
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 from spacy_textsim import TextsimError, storage
 from spacy_textsim.tables.loading import table_from_bytes
-from spacy_textsim.tables.model2vec import read_model2vec, write_model2vec
+from spacy_textsim.tables.model2vec import download_model2vec, read_model2vec, write_model2vec
 from spacy_textsim.tables.splitter import Splitter
 from spacy_textsim.tables.table import Table
+from spacy_textsim.tables.word_vectors import build_word_table
 
 
 def test_export_gives_model2vec_our_vectors(table, tickets, tmp_path):
@@ -27,6 +31,40 @@ def test_a_unigram_model2vec_folder_gives_its_own_vectors(tmp_path):
     model.save_pretrained(tmp_path)
     texts = ["green tea", "tea", ""]
     assert read_model2vec(tmp_path).encode(texts) == pytest.approx(model.encode(texts), abs=1e-5)
+
+
+@pytest.mark.parametrize("has_pre_tokenizer", [True, False])
+def test_a_tokenizer_that_does_not_split_still_gives_words(has_pre_tokenizer):
+    pieces = ["[UNK]", "▁te", "a", "▁green", "▁", "▁new▁york"]
+    tokenizer = Tokenizer(models.Unigram([(piece, -1.0) for piece in pieces], 0))
+    if has_pre_tokenizer:
+        tokenizer.pre_tokenizer = pre_tokenizers.Metaspace(split=False)
+    else:
+        steps = [normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")]
+        tokenizer.normalizer = normalizers.Sequence(steps)
+    text = "green tea a new york tea"
+    words = Splitter(tokenizer.to_str()).split([text])
+    assert [text[a:b] for a, b in words.offsets] == ["green", "tea", "a", "new york", "tea"]
+    assert words.hashes[1] == words.hashes[4] != words.hashes[0]
+    assert words.ids.tolist() == tokenizer.encode(text).ids
+
+
+def test_files_in_a_static_embedding_folder_are_found_and_downloaded(tmp_path, monkeypatch):
+    table = build_word_table(["green", "tea"], np.eye(2), "en")
+    hub, local = tmp_path / "hub", tmp_path / "local"
+    for root in (hub, local):
+        (root / "0_StaticEmbedding").mkdir(parents=True)
+    write_model2vec(table, hub / "0_StaticEmbedding")
+
+    def download(name, allow_patterns):
+        files = [path.relative_to(hub).as_posix() for path in hub.rglob("*.*")]
+        for file in filter_repo_objects(files, allow_patterns=allow_patterns):
+            shutil.copy(hub / file, local / file)
+        return local
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    for read in (read_model2vec(hub), download_model2vec("owner/name")):
+        assert read.encode(["green", "tea"]).tolist() == [[1, 0], [0, 1]]
 
 
 def test_a_vector_does_not_depend_on_its_batch(table, tickets):

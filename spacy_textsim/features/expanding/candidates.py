@@ -34,11 +34,13 @@ class Candidates(NamedTuple):
 _BUILT: WeakKeyDictionary[Table, dict[tuple, Candidates]] = WeakKeyDictionary()
 
 
-def get_candidates(table: Table, lang: str, size: int, exact: bool) -> Candidates:
+def get_candidates(
+    table: Table, lang: str, size: int, exact: bool, raw_wordfreq: bool
+) -> Candidates:
     """Built once for as long as the table lives."""
-    built, key = _BUILT.setdefault(table, {}), (lang, size, exact)
+    built, key = _BUILT.setdefault(table, {}), (lang, size, exact, raw_wordfreq)
     if key not in built:
-        built[key] = _build(table, lang, size, exact)
+        built[key] = _build(table, *key)
     return built[key]
 
 
@@ -62,11 +64,11 @@ def _find_english_stem(word: str) -> str:
     return best if 5 * shares.get(best, 0) > shares.get(lemma, 0) else lemma
 
 
-def _build(table: Table, lang: str, size: int, exact: bool) -> Candidates:
+def _build(table: Table, lang: str, size: int, exact: bool, raw_wordfreq: bool) -> Candidates:
     vocabulary = table.splitter.tokenizer.get_vocab()
     entries = sorted(vocabulary, key=vocabulary.__getitem__)
     phrases = list(filter(is_phrase_key, entries))[: size // WORDS_PER_PHRASE]
-    words = _list_words(entries, load_wordfreq_if_any(lang))[: size - len(phrases)]
+    words = _list_words(entries, load_wordfreq_if_any(lang, raw_wordfreq))[: size - len(phrases)]
     rows = table.rows[[vocabulary[phrase] for phrase in phrases]].astype(np.float32)
     vectors = np.vstack([table.encode(words), normalize(rows)])
     known = vectors.any(axis=1)

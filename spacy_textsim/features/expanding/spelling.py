@@ -1,5 +1,6 @@
 """Reading a misspelt word as the common word that is one edit away."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
@@ -23,19 +24,19 @@ _MAX_LETTERS = 48
 _WRONG_LETTER_COST = 10
 _NONE = 0
 
-_SPELLERS: WeakKeyDictionary[Splitter, dict[str, "Speller"]] = WeakKeyDictionary()
+_SPELLERS: WeakKeyDictionary[Splitter, dict[tuple, "Speller"]] = WeakKeyDictionary()
 
 
-def get_speller(splitter: Splitter, lang: str) -> "Speller":
-    spellers = _SPELLERS.setdefault(splitter, {})
-    if lang not in spellers:
-        spellers[lang] = Speller(splitter, lang)
-    return spellers[lang]
+def get_speller(splitter: Splitter, lang: str, raw_wordfreq: bool = False) -> "Speller":
+    spellers, key = _SPELLERS.setdefault(splitter, {}), (lang, raw_wordfreq)
+    if key not in spellers:
+        spellers[key] = Speller(splitter, load_wordfreq_if_any(*key))
+    return spellers[key]
 
 
 class Speller:
-    def __init__(self, splitter: Splitter, lang: str) -> None:
-        self.frequencies = load_wordfreq_if_any(lang)
+    def __init__(self, splitter: Splitter, frequencies: Mapping[str, float]) -> None:
+        self.frequencies = frequencies
         self.tokenizer = splitter.tokenizer
         common = [word for word, share in self.frequencies.items() if share >= MIN_FREQUENCY]
         common = sorted(filter(is_spelled, common), key=self.frequencies.__getitem__, reverse=True)

@@ -34,6 +34,7 @@ class Settings(NamedTuple):
     vocabulary_size: int
     exact: bool
     correct_spelling: bool
+    raw_wordfreq: bool = False
 
 
 class Thesaurus:
@@ -41,9 +42,9 @@ class Thesaurus:
 
     def __init__(self, table: Table, settings: Settings) -> None:
         self.table, self.settings = table, settings
-        lang = settings.lang
-        self.candidates = get_candidates(table, lang, settings.vocabulary_size, settings.exact)
-        self.speller = get_speller(table.splitter, lang)
+        lang, raw = settings.lang, settings.raw_wordfreq
+        self.candidates = get_candidates(table, lang, settings.vocabulary_size, settings.exact, raw)
+        self.speller = get_speller(table.splitter, lang, raw)
         self.k = max(1, min(settings.k, len(self.candidates.words)))
         has_choice = len(self.candidates.words) > settings.k + 1
         floor = settings.min_similarity
