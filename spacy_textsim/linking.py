@@ -1,8 +1,10 @@
 """How a component finds the earlier one that it names: as spaCy's listeners find their tok2vec."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
+from weakref import WeakSet
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -10,10 +12,17 @@ from thinc.api import Model
 
 from .errors import TextsimError
 
-Linked = TypeVar("Linked")
-
 # In place of a name: the nearest earlier provider, if there is one.
 ANY = "auto"
+
+_FACTORIES = {
+    "vectorizer": "sif_vectorizer",
+    "word_filter": "variance_word_filter",
+    "expander": "semantic_unit_expander",
+}
+_PIPELINES: WeakSet[Language] = WeakSet()
+# Those that got a component while others were disabled.
+_HALF_LINKED: WeakSet[Language] = WeakSet()
 
 
 def walk_parts(component: Any) -> Iterator[Any]:
@@ -43,6 +52,8 @@ class Provider:
     def find_listeners(self, component: Any) -> None:
         for part in walk_parts(component):
             if getattr(part, f"{self.role}_name", None) in (self.name, ANY):
+                if getattr(part, self.role) is not self:
+                    _leave_copies(component, self)
                 self.add_listener(part, component.name)
             elif getattr(part, self.role, None) is self:
                 # `rename_pipe` keeps this link, but the saved config would not. spaCy empties the
@@ -60,13 +71,63 @@ class Provider:
         super().to_disk(path, exclude=exclude)  # type: ignore[misc]
 
 
-def require_link(linked: Linked | None, user: str, factory: str, wanted: str | None) -> Linked:
-    if linked is None:
+def watch_links(nlp: Language) -> None:
+    """For a factory to call. spaCy never tells a component which pipelines hold it."""
+    _PIPELINES.add(nlp)
+    if nlp.disabled:
+        _HALF_LINKED.add(nlp)
+
+
+def finish_links() -> None:
+    """spaCy links only the enabled components, and not again when the others are enabled."""
+    if _HALF_LINKED:
+        for nlp in list(_HALF_LINKED):
+            _link_all(nlp)
+            _HALF_LINKED.discard(nlp)
+
+
+def get_link(part: Any, role: str) -> Any:
+    """The provider that a component or layer names, or None."""
+    finish_links()
+    return getattr(part, role)
+
+
+def require_link(part: Any, role: str, user: str) -> Any:
+    if get_link(part, role) is None:
+        # A layer inside one of spaCy's components comes through no factory of ours.
+        for nlp in list(_PIPELINES):
+            if any(part is held for _, pipe in nlp.components for held in walk_parts(pipe)):
+                _link_all(nlp)
+    if (linked := getattr(part, role)) is None:
+        factory, wanted = _FACTORIES[role], getattr(part, f"{role}_name")
         raise TextsimError(
             f"'{user}' needs a {factory} named '{wanted}', and none comes before it. Call "
             f"nlp.add_pipe('{factory}', name='{wanted}', before='{user}')."
         )
     return linked
+
+
+def _link_all(nlp: Language) -> None:
+    for at, (_, provider) in enumerate(nlp.components):
+        if isinstance(provider, Provider):
+            for _, later in nlp.components[at + 1 :]:
+                provider.find_listeners(later)
+
+
+def _leave_copies(component: Any, provider: Provider) -> None:
+    """`add_pipe(source=)` puts one object in two pipelines, and it can have only one link.
+
+    So before it gets a new provider, each pipeline without that provider gets a copy of it.
+    """
+    for nlp in list(_PIPELINES):
+        pipes = [pipe for _, pipe in nlp.components]
+        if component in pipes and provider not in pipes:
+            at = pipes.index(component)
+            shared = [nlp, nlp.vocab, *pipes[:at], *pipes[at + 1 :]]
+            copy = deepcopy(component, {id(kept): kept for kept in shared})
+            copy.name = nlp.component_names[at]
+            nlp._components[at] = copy.name, copy
+            _link_all(nlp)
 
 
 def check_fingerprint(saved: str, vectorizer: Any, user: str, command: str) -> None:

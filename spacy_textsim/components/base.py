@@ -8,6 +8,8 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer, set_dropout_rate
 
+from ..linking import finish_links
+
 
 class BatchPipe(Pipe):
     """A component that annotates Docs in batches and is saved as one file."""
@@ -47,6 +49,7 @@ class BatchPipe(Pipe):
         return self.from_bytes(Path(path, self.file_name).read_bytes())
 
     def __reduce__(self) -> tuple[Any, ...]:
+        finish_links()
         return type(self).__new__, (type(self),), self.__dict__
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -86,6 +86,4 @@ class FittedOnClasses(BatchPipe):
         return texts, labels
 
     def _get_linked_table(self) -> Table:
-        return require_link(
-            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
-        ).table
+        return require_link(self, "vectorizer", self.name).table

@@ -1,13 +1,14 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import Self
 
 from spacy.tokens import Doc, Span
 
 from ..features.phrases.ranking import Ranking
-from ..linking import require_link
+from ..linking import get_link, require_link
 from ..storage import pack, unpack
-from ..tables.loading import load_embedded_table
+from ..tables.loading import load_embedded_table, table_from_bytes
 from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
 from ..threads import map_in_threads
@@ -31,17 +32,19 @@ class KeyphraseRanker(BatchPipe):
         self.ranking = ranking
         self.vectorizer_name = vectorizer_name
         self.vectorizer: SifVectorizer | None = None
+        # A fingerprint. The embedded table must not stand in for another that was left out.
+        self.saved_table: str | None = None
         self.key = key
         self.writes = f"doc.spans['{key}']"
 
     @property
     def table(self) -> Table:
         needs_no_link = self.lang == "en" and self.vectorizer_name == "sif_vectorizer"
-        if self.vectorizer is None and needs_no_link:
-            return load_embedded_table(self.lang)
-        return require_link(
-            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
-        ).table
+        if get_link(self, "vectorizer") is None and needs_no_link:
+            table = load_embedded_table(self.lang)
+            if self.saved_table is None or self.saved_table == table.fingerprint:
+                return table
+        return require_link(self, "vectorizer", self.name).table
 
     def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
         """Each text's phrases, best first. The tags of Docs and Spans are used if they have any."""
@@ -73,11 +76,21 @@ class KeyphraseRanker(BatchPipe):
             set_scored_spans(doc, self.key, [one[0] for one in scored], [one[1] for one in scored])
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        """Only the format's version: the settings are in the pipeline's config."""
-        return pack("ranker", {}, {})
+        """Only which table it reads: the settings are in the pipeline's config."""
+        vectorizer = get_link(self, "vectorizer")
+        table = self.saved_table if vectorizer is None else vectorizer.table.fingerprint
+        return pack("ranker", {"table": table}, {})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        unpack("ranker", data)
+        self.saved_table = unpack("ranker", data)[0].get("table")
+        return self
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        super().from_disk(path)
+        # Version 0.1.0 did not save which table it read, but that table lies beside it.
+        beside = Path(path).parent / self.vectorizer_name / SifVectorizer.file_name
+        if self.saved_table is None and self.vectorizer is None and beside.is_file():
+            self.saved_table = table_from_bytes(beside.read_bytes()).fingerprint
         return self
 
 

@@ -199,9 +199,7 @@ class ParaphraseScorer(TrainedBatchPipe):
         return self
 
     def _get_linked_table(self) -> Table:
-        return require_link(
-            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
-        ).table
+        return require_link(self, "vectorizer", self.name).table
 
     def _load_embedded(self) -> bool:
         data = (files("spacy_textsim") / "data" / self.file_name).read_bytes()

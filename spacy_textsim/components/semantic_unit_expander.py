@@ -46,9 +46,7 @@ class SemanticUnitExpander(Provider, BatchPipe):
 
     @property
     def table(self) -> Table:
-        return require_link(
-            self.vectorizer, self.name, "sif_vectorizer", self.vectorizer_name
-        ).table
+        return require_link(self, "vectorizer", self.name).table
 
     @property
     def thesaurus(self) -> Thesaurus:
@@ -111,7 +109,7 @@ class SemanticUnitExpander(Provider, BatchPipe):
     def _weigh_by_filter(self, texts: list[str]) -> list[float]:
         """The filter's weight for the heaviest word of each unit; nothing without a filter."""
         if self.word_filter_name not in (None, ANY):
-            require_link(self.word_filter, self.name, "variance_word_filter", self.word_filter_name)
+            require_link(self, "word_filter", self.name)
         if self.word_filter is None or not texts:
             return []
         words = self.table.look_up(texts).words
@@ -120,10 +118,12 @@ class SemanticUnitExpander(Provider, BatchPipe):
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """Nothing is learned: the config and the vectorizer's table decide every result."""
-        return pack("expander", {}, {})
+        return pack("expander", {"raw_wordfreq": self.settings.raw_wordfreq}, {})
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        unpack("expander", data)
+        saved, _ = unpack("expander", data)
+        self.settings = self.settings._replace(raw_wordfreq=saved.get("raw_wordfreq", True))
+        self._thesaurus = None
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

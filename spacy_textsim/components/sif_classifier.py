@@ -238,9 +238,7 @@ class SifClassifier(FittedOnClasses):
     def _get_filter(self) -> VarianceWordFilter | None:
         if self.word_filter_name is None:
             return None
-        found = require_link(
-            self.word_filter, self.name, "variance_word_filter", self.word_filter_name
-        )
+        found = require_link(self, "word_filter", self.name)
         found.table  # noqa: B018
         return found
 
@@ -255,9 +253,7 @@ class SifClassifier(FittedOnClasses):
 
     def _expand(self, texts: Sequence[Text]) -> list[Any]:
         """Docs bring their expansions. The components before this one find the others'."""
-        expander = require_link(
-            self.expander, self.name, "semantic_unit_expander", self.expander_name
-        )
+        expander = require_link(self, "expander", self.name)
         found = [expander.get_expansions(text) if isinstance(text, Doc) else None for text in texts]
         missing = [position for position, listed in enumerate(found) if listed is None]
         if missing and self.nlp is not None:

@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ..errors import TextsimError
-from ..linking import Provider
+from ..linking import Provider, get_link
 from ..tables.loading import table_from_bytes
 from ..tables.recipe import Recipe
 from ..tables.table import Table
@@ -106,12 +106,12 @@ class SifVectorizer(Provider, BatchPipe):
     def _encode(self, texts: Sequence[str]) -> np.ndarray:
         if self.word_filter_name is None:
             return self.table.encode(texts)
-        if self.word_filter is None:
+        if (word_filter := get_link(self, "word_filter")) is None:
             raise TextsimError(
                 f"'{self.name}' names the variance_word_filter '{self.word_filter_name}', and the "
                 "pipeline has none of that name. Add it after the vectorizer, and fit it."
             )
-        return self.word_filter.encode(self.table, texts)
+        return word_filter.encode(self.table, texts)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return self.table.to_bytes()

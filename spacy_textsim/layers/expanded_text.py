@@ -32,7 +32,7 @@ class ExpandedText(Model[InT, OutT]):
         self.expander: Any = None
 
     def get_expander(self) -> Any:
-        return require_link(self.expander, "SEAN", "semantic_unit_expander", self.expander_name)
+        return require_link(self, "expander", "SEAN")
 
     def list_insertions(self, docs: Sequence[Doc]) -> tuple[list[Packed], np.ndarray]:
         """The expansions to insert, each with its Doc, its unit's number and the unit's end."""

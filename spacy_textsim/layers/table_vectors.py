@@ -35,7 +35,7 @@ class TableVectors(Model[InT, OutT]):
     def table(self) -> "Table":
         """The vectorizer's table. Once initialised, only the one that the weights belong to."""
         user, fingerprint = "TableEmbed", self.attrs["state"]["table"]
-        vectorizer = require_link(self.vectorizer, user, "sif_vectorizer", self.vectorizer_name)
+        vectorizer = require_link(self, "vectorizer", user)
         if fingerprint:
             check_fingerprint(fingerprint, vectorizer, user, self.train_command)
         return vectorizer.table

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 
+from ...linking import watch_links
 from ..extensions import (
     DEFAULT_CLASS_KEY,
     DEFAULT_FILTER_KEY,
@@ -54,6 +55,7 @@ def make_variance_word_filter(
 ) -> "VarianceWordFilter":
     from ..variance_word_filter import FilterSettings, VarianceWordFilter
 
+    watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc.spans['{key}']")
     settings = FilterSettings(
         frequencies,
@@ -113,6 +115,7 @@ def make_sif_classifier(
 ) -> "SifClassifier":
     from ..sif_classifier import SifClassifier
 
+    watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc._.{key}_label")
     return SifClassifier(
         nlp,

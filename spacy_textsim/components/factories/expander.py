@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 from spacy.language import Language
 
 from ...errors import TextsimError
+from ...linking import watch_links
 from ..expansion_attributes import DEFAULT_KEY, register_expansions
 from . import refuse_second_writer
 
@@ -57,6 +58,7 @@ def make_semantic_unit_expander(
             raise TextsimError(f"`{setting}` must be from {low} to {high:,}, not {value}.")
     if k > vocabulary_size:
         raise TextsimError(f"`k` is {k}, more than the `vocabulary_size` of {vocabulary_size}.")
+    watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc._.{key}")
     return SemanticUnitExpander(
         name,

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 
+from ...linking import watch_links
 from . import refuse_second_writer
 
 if TYPE_CHECKING:
@@ -41,5 +42,6 @@ def make_keyphrase_ranker(
     ranker = KeyphraseRanker(
         name, lang=str(nlp.lang), ranking=ranking, vectorizer_name=vectorizer, key=key
     )
+    watch_links(nlp)
     refuse_second_writer(nlp, name, ranker.writes)
     return ranker

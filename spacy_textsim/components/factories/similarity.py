@@ -7,6 +7,7 @@ from thinc.api import Model
 
 from ...errors import TextsimError
 from ...features.pairs import DEFAULT_LABEL
+from ...linking import watch_links
 from ..extensions import DEFAULT_KEY, register_vector_extensions
 from . import refuse_second_writer
 
@@ -57,6 +58,7 @@ def make_sif_vectorizer(
         override_vectors=override_vectors,
         word_filter_name=word_filter,
     )
+    watch_links(nlp)
     for _, other in nlp.components:
         if isinstance(other, SifVectorizer):
             other.refuse_clash(vectorizer)
@@ -84,6 +86,7 @@ def make_paraphrase_scorer(
 ) -> "ParaphraseScorer":
     from ..paraphrase_scorer import ParaphraseScorer
 
+    watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc.cats['{key}']")
     return ParaphraseScorer(
         nlp.vocab, model, name, lang=str(nlp.lang), vectorizer_name=vectorizer, key=key

@@ -4,6 +4,7 @@ from spacy.language import Language
 from thinc.api import Model
 
 from ...errors import TextsimError
+from ...linking import watch_links
 from . import refuse_second_writer
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def make_keyphrase_tagger(
 ) -> "KeyphraseTagger":
     from ..keyphrase_tagger import KeyphraseTagger
 
+    watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc.spans['{key}']")
     for setting, is_valid, wanted in (
         ("alpha", 0 <= alpha < 1, "at least 0 and under 1"),
