@@ -24,7 +24,8 @@ class FoldedShares(dict[str, float]):
         from wordfreq.preprocess import preprocess_text
 
         super().__init__(shares)
-        self._fold = partial(preprocess_text, language=lang)
+        # Its annotation names only a parsed language, but it takes a code too.
+        self._fold = partial(preprocess_text, language=lang)  # type: ignore[arg-type]
 
     def get(self, word: str, default: Any = None) -> Any:  # type: ignore[override]
         if word in self:
