@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import numpy as np
 from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
-from ..errors import TextsimError
+from ..errors import TextsimError, require_module
 from .floret import FloretTable
 from .splitter import Splitter
 from .table import Table
@@ -91,17 +90,9 @@ def read_spacy_vectors(vocab: Vocab, lang: str, counts: Mapping[str, float]) -> 
     return build_word_table(keys, data[list(vectors.key2row.values())], lang)
 
 
-def _require_gensim(job: str) -> None:
-    if find_spec("gensim") is None:
-        raise TextsimError(
-            f"{job} needs gensim, which comes with spacy-textsim only up to Python 3.13. Make the "
-            "pipeline there (a saved one needs no gensim), or install gensim yourself."
-        )
-
-
 def read_vector_file(path: Path, lang: str) -> Table:
     """word2vec (text or .bin), GloVe or fastText (.vec or .bin), compressed or not."""
-    _require_gensim(f"Reading {path}")
+    require_module("gensim", f"Reading {path}", "3.13")
     from gensim.models import KeyedVectors, fasttext
     from gensim.utils import open as open_compressed
 
@@ -129,7 +120,7 @@ def read_vector_file(path: Path, lang: str) -> Table:
 
 def train_word_vectors(texts: Sequence[str], lang: str, width: int) -> Table:
     """Skip-gram vectors. One worker and a stable hash make them repeatable."""
-    _require_gensim("Training word vectors")
+    require_module("gensim", "Training word vectors", "3.13")
     from gensim.models import Word2Vec
     from gensim.models.word2vec import MAX_WORDS_IN_BATCH
 

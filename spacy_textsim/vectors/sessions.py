@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import require_module
 from ..threads import map_in_threads
 
 TOKENS_PER_BATCH = 512
@@ -12,6 +13,7 @@ TOKENS_PER_BATCH = 512
 
 def open_session(graph: bytes, weight_files: Mapping[str, bytes] | None = None) -> Any:
     """One that owns no threads, so that it survives a fork. Threads may share it."""
+    require_module("onnxruntime", "Running a sentence encoder", "3.14")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
