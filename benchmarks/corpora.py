@@ -29,8 +29,8 @@ class Corpora:
         rows = read_rows(self.find(name, split))
         return rows.texts(), np.array(rows.values("label"))
 
-    def read_open_text(self, lang: str) -> list[str]:
-        paths = sorted(require(self.folder, "open_text").glob(f"{lang}_*"))
+    def read_open_text(self, lang: str, name: str = "open_text") -> list[str]:
+        paths = sorted(require(self.folder, name).glob(f"{lang}_*"))
         return _shuffle([text for path in paths for text in read_rows(path).texts()])
 
     def read_documents(self) -> list[str]:

@@ -68,7 +68,7 @@ class Judge:
     reference_count: int | None  # with `against`, whose rows come first
 
     def prepare(self, texts: list[str]) -> tuple[Verifier, Verdicts]:
-        verifier = Verifier(self.model.load(), texts, self.verify)
+        verifier = Verifier(self.model.load(), texts, self.verify, self.threshold)
         return verifier, Verdicts(verifier.score, self.threshold, len(texts))
 
     def choose_roles(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -21,7 +21,7 @@ def _address_distinct(part: pd.DataFrame, judge: Judge, count: int) -> pd.DataFr
     part = part.iloc[find_repeats(part["text"].tolist(), part["group"].to_numpy()).distinct]
     texts = part["text"].tolist()
     wording = judge.prepare(texts)[0].wording
-    keys = hash_values(wording.words)
+    keys = hash_values(wording.skeletons)
     # A table may read all words of another script as one, so such texts go by their letters.
     unknown = np.flatnonzero(wording.known_counts == 0)
     keys[unknown] = hash_values([texts[at] for at in unknown])

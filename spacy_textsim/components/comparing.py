@@ -9,6 +9,7 @@ from spacy.language import Language
 from ..errors import TextsimError
 from ..features.alignment.differences import Part, find_gravest, find_parts
 from ..features.alignment.reader import load_reader
+from ..features.check.explanation import complete_differences, cut_agreements
 from .pipelines import get_scorer
 from .texts import Text, get_strings
 
@@ -29,14 +30,23 @@ def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:
     """The score, and the stretches of the two texts that agree and that differ."""
     scorer, sides = get_scorer(nlp), _get_sides([(text1, text2)])
     (parts,) = find_parts(load_reader(nlp.lang, scorer.table), *sides)
-    return Explanation(scorer.compare(*sides, nlp).item(), *parts)
+    (one,), (other,) = sides
+    differences = complete_differences(str(nlp.lang), one, other, parts.differences)
+    agreements = cut_agreements(parts.agreements, differences, one, other)
+    return Explanation(scorer.compare(*sides, nlp).item(), agreements, differences)
 
 
 def list_differences(
     nlp: Language, pairs: Iterable[Sequence[Text]], limit: int
 ) -> Iterator[tuple[list[Part], int]]:
     """Each pair's gravest differences, and the count of all."""
-    return find_gravest(load_reader(nlp.lang, get_scorer(nlp).table), *_get_sides(pairs), limit)
+    sides = _get_sides(pairs)
+    found = find_gravest(load_reader(nlp.lang, get_scorer(nlp).table), *sides, limit)
+    for one, other, (parts, count) in zip(*sides, found, strict=True):
+        if count < limit:  # Else the list is full already.
+            parts = complete_differences(str(nlp.lang), one, other, parts)
+            count = len(parts)
+        yield parts[:limit], count
 
 
 def _get_sides(pairs: Iterable[Sequence[Text]]) -> tuple[list[str], list[str]]:

@@ -13,6 +13,7 @@ from thinc.types import Floats2d
 
 from ..errors import TextsimError
 from ..features.calibration import fit_platt_scaling, sigmoid
+from ..features.check.scores import apply_check
 from ..features.pairs import (
     ANNOTATIONS,
     SEPARATOR,
@@ -22,7 +23,6 @@ from ..features.pairs import (
     split_pair,
     split_pair_doc,
 )
-from ..features.short_pairs import cap_short_pairs
 from ..linking import check_fingerprint, require_link, run_earlier_components
 from ..models.state import dump_model, matches_dump, restore_model
 from ..storage import pack, unpack
@@ -71,6 +71,7 @@ class ParaphraseScorer(TrainedBatchPipe):
         self.vectorizer: SifVectorizer | None = None
         # Empty until there are weights. Then: table, label_count, annotations, calibration.
         self.cfg: dict[str, Any] = {}
+        self.is_embedded = False  # Only the embedded weights' scores are corrected by the check.
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -93,14 +94,22 @@ class ParaphraseScorer(TrainedBatchPipe):
         return table
 
     def compare(
-        self, texts1: Sequence[str], texts2: Sequence[str], nlp: Language | None = None
+        self,
+        texts1: Sequence[str],
+        texts2: Sequence[str],
+        nlp: Language | None = None,
+        *,
+        threshold: float | None = None,
     ) -> np.ndarray:
-        """Float32 (pairs,). `nlp` annotates the texts, if the model reads annotations."""
+        """Float32 (pairs,). `nlp` annotates the texts, if the model reads annotations.
+
+        No pair reaches `threshold` unless the check finds all its differences harmless.
+        """
         docs: Sequence[Doc] = ()
         if self.needs_docs and nlp is not None:
             joined = [join_pair(*sorted(pair)) for pair in zip(texts1, texts2, strict=True)]
             docs = run_earlier_components(nlp, self.name, map(nlp.make_doc, joined))
-        return self._predict_probabilities(texts1, texts2, docs)[:, 0]
+        return self._predict_probabilities(texts1, texts2, docs, threshold)[:, 0]
 
     def predict(self, docs: Sequence[Doc]) -> dict[int, np.ndarray]:
         """The probabilities of each pair Doc, by its position."""
@@ -149,6 +158,7 @@ class ParaphraseScorer(TrainedBatchPipe):
             ],
             "calibration": _UNCALIBRATED,
         }
+        self.is_embedded = False
         if not has_weights:
             sample_targets = self.model.ops.asarray2f(targets[::step])
             self.model.initialize(X=self._read_training_docs(docs), Y=sample_targets)
@@ -159,6 +169,7 @@ class ParaphraseScorer(TrainedBatchPipe):
             return None
         pairs = self._read_training_docs([example.predicted for example in examples])
         self.cfg["calibration"] = _UNCALIBRATED  # It was fitted to the earlier weights.
+        self.is_embedded = False
         logits, backprop = self.model.begin_update(pairs)
         loss, d_logits = self.get_loss(examples, logits)
         backprop(d_logits)
@@ -183,6 +194,7 @@ class ParaphraseScorer(TrainedBatchPipe):
             for column, target in zip(logits.T, targets.T, strict=True)
         ]
         self.cfg["calibration"] = np.transpose(lines).tolist()
+        self.is_embedded = False
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_examples(examples, self.key)
@@ -196,13 +208,17 @@ class ParaphraseScorer(TrainedBatchPipe):
         settings, arrays = unpack("scorer", data)
         restore_model(self.model, settings["nodes"], arrays)
         self.cfg = settings["cfg"]
+        embedded_settings, embedded = unpack("scorer", _read_embedded())
+        self.is_embedded = self.cfg == embedded_settings["cfg"] and all(
+            np.array_equal(array, arrays.get(name, ())) for name, array in embedded.items()
+        )
         return self
 
     def _get_linked_table(self) -> Table:
         return require_link(self, "vectorizer", self.name).table
 
     def _load_embedded(self) -> bool:
-        data = (files("spacy_textsim") / "data" / self.file_name).read_bytes()
+        data = _read_embedded()
         settings, _ = unpack("scorer", data)
         fits = (
             self.lang == "en"
@@ -265,17 +281,27 @@ class ParaphraseScorer(TrainedBatchPipe):
         return np.concatenate([np.empty((0, 2), np.float32), *run(predict_batch, batches)])
 
     def _predict_probabilities(
-        self, texts1: Sequence[str], texts2: Sequence[str], docs: Sequence[Doc]
+        self,
+        texts1: Sequence[str],
+        texts2: Sequence[str],
+        docs: Sequence[Doc],
+        threshold: float | None = None,
     ) -> np.ndarray:
         logits = self._predict_logits(texts1, texts2, docs)
         slopes, offsets = np.array(self.cfg["calibration"])
+        scores = sigmoid(logits * slopes + offsets).astype(np.float32)
+        sides = texts1, texts2
+        apply_check(self.lang, sides, scores[:, 0], corrects=self.is_embedded, threshold=threshold)
         # A strict paraphrase is a paraphrase, so it cannot be the likelier.
-        scores = np.minimum.accumulate(sigmoid(logits * slopes + offsets), axis=1)
-        cap_short_pairs(self.table, texts1, texts2, scores)
-        for texts in (texts1, texts2):
+        scores = np.minimum.accumulate(scores, axis=1)
+        for texts in sides:
             scores[np.fromiter((not text.strip() for text in texts), bool, len(scores))] = 0
         scores[np.fromiter(map(str.__eq__, texts1, texts2), bool, len(scores))] = 1
-        return scores.astype(np.float32)
+        return scores
+
+
+def _read_embedded() -> bytes:
+    return (files("spacy_textsim") / "data" / ParaphraseScorer.file_name).read_bytes()
 
 
 def _find_pairs(docs: Sequence[Doc]) -> tuple[list[int], list[str], list[str]]:

@@ -14,6 +14,17 @@ def find_lemma(word: str, lang: str) -> str:
         return word
 
 
+@lru_cache(CACHED_WORDS)
+def is_in_dictionary(word: str, lang: str) -> bool | None:
+    """None for a language without a dictionary."""
+    from simplemma import is_known
+
+    try:
+        return is_known(word, lang)
+    except ValueError:
+        return None
+
+
 @cache
 def _load_lemmatizer() -> Any:
     from simplemma import Lemmatizer

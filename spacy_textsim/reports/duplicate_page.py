@@ -9,6 +9,7 @@ from spacy.language import Language
 from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vectorizer
 from ..features.alignment.differences import Part, find_parts
 from ..features.alignment.reader import MAX_CHARACTERS, load_reader
+from ..features.check.explanation import complete_differences
 from ..io.duplicate_rows import Source
 from ..search.duplicates import Duplicates
 from ..search.grouping import KEPT
@@ -37,7 +38,7 @@ def render_duplicate_page(
     pairs = merged + found.rejected[missed].tolist()
     shown = [scores[row] for row, _ in merged] + found.rejected_scores[missed].tolist()
     texts = [target.texts[kept] for _, kept in pairs], [source.texts[row] for row, _ in pairs]
-    differences = _find_differences(nlp, is_verified, *texts)
+    differences = _find_differences(nlp, is_verified, len(merged), *texts)
     entries = map(
         _describe_pair, (_name(source, row) for row, _ in pairs), shown, *texts, differences
     )
@@ -69,13 +70,17 @@ def _choose_near_misses(scores: np.ndarray) -> np.ndarray:
 
 
 def _find_differences(
-    nlp: Language, is_verified: bool, texts1: list[str], texts2: list[str]
+    nlp: Language, is_verified: bool, merged_count: int, texts1: list[str], texts2: list[str]
 ) -> Iterator[list[Part]]:
     table = (get_scorer(choose_scoring_pipeline(nlp)) if is_verified else get_vectorizer(nlp)).table
-    if table.splitter.characters is None:
-        return ([] for _ in texts1)
     sides = [[text[:MAX_CHARACTERS] for text in texts] for texts in (texts1, texts2)]
-    return (parts.differences for parts in find_parts(load_reader(nlp.lang, table), *sides))
+    found: Iterator[list[Part]] = ([] for _ in texts1)
+    if table.splitter.characters is not None:
+        found = (parts.differences for parts in find_parts(load_reader(nlp.lang, table), *sides))
+    # The check has nothing to add about a pair that it let through.
+    for number, (one, other, parts) in enumerate(zip(*sides, found, strict=True)):
+        is_passed = is_verified and number < merged_count
+        yield parts if is_passed else complete_differences(str(nlp.lang), one, other, parts)
 
 
 def _name(source: Source, row: int) -> str:

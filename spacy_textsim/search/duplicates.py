@@ -65,7 +65,7 @@ def find_duplicates(
     firsts, distinct, is_blank = find_repeats(strings, groups)
 
     reference_count = None if against is None else int(np.sum(distinct < first_own))
-    verifier = Verifier(nlp, [strings[row] for row in distinct.tolist()], verify)
+    verifier = Verifier(nlp, [strings[row] for row in distinct.tolist()], verify, threshold)
     verdicts = Verdicts(verifier.score, threshold, len(distinct))
     _try_candidates(nlp, verifier, verdicts, groups[distinct], reference_count)
     matches, match_scores = verdicts.assign()

@@ -26,11 +26,11 @@ def try_equal_wordings(
     is_query: np.ndarray,
     is_target: np.ndarray,
 ) -> np.ndarray:
-    """Rows that differ only in case and punctuation need no search, and would crowd it.
+    """Rows that differ only in case, punctuation and spacing need no search, and would crowd it.
 
     Returns which rows are left for the search.
     """
-    rows, firsts = np.arange(len(groups)), find_runs(verifier.wording.words, groups).firsts
+    rows, firsts = np.arange(len(groups)), find_runs(verifier.wording.skeletons, groups).firsts
     is_known = verifier.wording.known_counts > 0
     verdicts.add(np.column_stack([rows, firsts])[is_known & is_query & is_target[firsts]])
     return (verdicts.assign()[0] == KEPT) & is_known

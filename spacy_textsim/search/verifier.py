@@ -13,10 +13,12 @@ PAIRS_PER_STEP = 50_000
 
 
 class Verifier:
-    """Scores pairs of rows, by the scorer or else by their cosine."""
+    """Scores pairs of rows, by the scorer and the check, or else by their cosine."""
 
-    def __init__(self, nlp: Language, texts: Sequence[str], has_scorer: bool) -> None:
-        self.texts, self.has_scorer = texts, has_scorer
+    def __init__(
+        self, nlp: Language, texts: Sequence[str], has_scorer: bool, threshold: float
+    ) -> None:
+        self.texts, self.has_scorer, self._threshold = texts, has_scorer, threshold
         self._table = get_vectorizer(nlp).table
         if has_scorer:
             self._nlp = choose_scoring_pipeline(nlp)
@@ -39,5 +41,7 @@ class Verifier:
 
     def _compare(self, texts1: list[str], texts2: list[str]) -> np.ndarray:
         if self.has_scorer:
-            return get_scorer(self._nlp).compare(texts1, texts2, self._nlp)
+            return get_scorer(self._nlp).compare(
+                texts1, texts2, self._nlp, threshold=self._threshold
+            )
         return self._table.compute_cosines(texts1, texts2).round(5)

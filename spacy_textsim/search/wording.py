@@ -8,6 +8,7 @@ import numpy as np
 
 from ..compiled import kernel
 from ..features.alignment.phrases import is_digit
+from ..features.check.scores import hash_skeletons
 from ..tables.hashing import MISSING, SEED, build_map, extend_hash, get_value, hash_strings
 from ..tables.splitter import join_codes, measure_lengths
 from ..tables.table import Table, cut_batches
@@ -19,8 +20,8 @@ _PUNCTUATION = punctuation + "“”‘’„«»‐‑–—…•·，、；�
 class Wording(NamedTuple):
     """One value for each text. Case, spacing and punctuation do not count."""
 
-    words: np.ndarray  # a hash of all its words, in their order
-    known_words: np.ndarray  # the same, of those that the table knows
+    skeletons: np.ndarray  # a hash of its letters and digits, without those of units
+    known_words: np.ndarray  # a hash of the words that the table knows, in their order
     unknown_words: np.ndarray  # and of the others
     known_counts: np.ndarray
 
@@ -31,7 +32,8 @@ def read_wording(table: Table, texts: Sequence[str]) -> Wording:
 
     def read_batch(batch: slice) -> None:
         words, _, weights = table.look_up(texts[batch])
-        _hash_words(tuple(words), weights, marks, *(column[batch] for column in out))
+        _hash_words(tuple(words), weights, marks, *(column[batch] for column in out[1:]))
+        out.skeletons[batch] = hash_skeletons(texts[batch])
 
     map_in_threads(read_batch, cut_batches(measure_lengths(texts)))
     return out
@@ -42,25 +44,23 @@ def _hash_words(
     words: tuple[np.ndarray, ...],
     weights: np.ndarray,
     marks: np.ndarray,
-    all_hashes: np.ndarray,
     known_hashes: np.ndarray,
     unknown_hashes: np.ndarray,
     known_counts: np.ndarray,
 ) -> None:
     ranges, _, hashes, piece_bounds, ids = words
     for text in range(len(ranges)):
-        every = known = unknown = SEED
+        known = unknown = SEED
         known_counts[text] = 0
         for word in range(ranges[text, 0], ranges[text, 1]):
             if get_value(marks, hashes[word]) != MISSING:
                 continue
-            every = extend_hash(every, hashes[word])
             if weights[ids[piece_bounds[word]]] == 0:
                 unknown = extend_hash(unknown, hashes[word])
             else:
                 known = extend_hash(known, hashes[word])
                 known_counts[text] += 1
-        all_hashes[text], known_hashes[text], unknown_hashes[text] = every, known, unknown
+        known_hashes[text], unknown_hashes[text] = known, unknown
 
 
 def hash_numbers(texts: Sequence[str]) -> np.ndarray:

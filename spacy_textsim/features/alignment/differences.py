@@ -15,11 +15,14 @@ from .reader import TermBatch, TermReader
 from .relations import NEGATED, OPPOSITE, SYNONYM, relate
 from .rewriting import KIND_NAMES, WORD
 
-# Beyond the kinds of term. A pair's differences are listed in the order of _GRAVITY.
+# Beyond the kinds of term. A pair's differences are listed in the order of GRAVITY.
 _NAME, _OPPOSITE, _ORDER, _SAME = range(len(KIND_NAMES), len(KIND_NAMES) + 4)
 _NAMES = ("wording", *KIND_NAMES[1:], "name", "opposite", "order", "same")
-_GRAVITY = "identifier number date unit negation opposite name wording order same".split()  # noqa: SIM905
-_RANKS = np.array([_GRAVITY.index(name) for name in _NAMES])
+GRAVITY = (
+    *("identifier", "number", "date", "unit", "sign", "negation", "opposite", "name", "case"),
+    *("mood", "wording", "order", "same"),
+)
+_RANKS = np.array([GRAVITY.index(name) for name in _NAMES])
 
 
 class Part(NamedTuple):

@@ -41,11 +41,19 @@ class Rewriter:
     def __call__(self, phrase: str) -> tuple[Rewrite, ...]:
         return (self._rewrite if len(phrase) > MAX_CACHED_LENGTH else self._rewrite_cached)(phrase)
 
+    def read_at(self, text: str, start: int) -> tuple[int, list[Term]]:
+        """The end and the terms of the phrase that starts there. No terms if none does."""
+        match = self._pattern.match(text, start)
+        return (match.end(), self._read(match)) if match else (start, [])
+
+    def _read(self, match: re.Match[str]) -> list[Term]:
+        return getattr(self, f"_read_{match.lastgroup}")(match)
+
     def _rewrite(self, phrase: str) -> tuple[Rewrite, ...]:
         return tuple(
             Rewrite(match.start(), match.end(), text, kind)
             for match in self._pattern.finditer(phrase)
-            for text, kind in getattr(self, f"_read_{match.lastgroup}")(match)
+            for text, kind in self._read(match)
         )
 
     def _read_iso_date(self, match: re.Match[str]) -> list[Term]:
