@@ -10,8 +10,8 @@ from .corpora import Corpora
 from .measuring import format_row
 
 NAMES = (
-    *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "deduping"),
-    *("searching", "classes", "classifying", "tagging", "tagging_ablation", "tagging_speed"),
+    *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
+    *("deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation", "tagging_speed"),
     *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
     *("sharding", "scaling", "interfaces", "chart"),
 )

@@ -46,7 +46,8 @@ class Generators:
         self.words = [word for word in words if is_known(word, "en")]
         by_gap = {}
         for word in self.words:
-            for at in range(len(word) - 1):
+            # "Organise" and "organize" are one word.
+            for at in (at for at in range(len(word) - 1) if word[at] != "z"):
                 by_gap.setdefault(word[:at] + "_" + word[at + 1 :], []).append(word)
         self.twins = [group for group in by_gap.values() if len(group) > 1]
 
@@ -82,7 +83,7 @@ class Generators:
 
     def added_fact(self, text):
         word = self.rng.choice(self.words[300:10_000])
-        return self.rng.choice([self._insert(text, "", word), (text, f"{text[:-1]}, {word}")])
+        return self.rng.choice([self._insert(text, "", word), (text, f"{text.rstrip('.?!')}, {word}")])
 
     def short_text_beside_boilerplate(self, text):
         rest = self.rng.choice([*SIGNATURES, f"\n\n> {text}"])
@@ -102,8 +103,8 @@ class Generators:
         return (text, changed) if is_changed else None
 
     def _fill(self, forms):
-        letter = self.rng.choice(ascii_lowercase)
-        return [form.format(w=letter, W=letter.upper(), n=len(forms[0]) * 7) for form in forms]
+        letter, number = self.rng.choice(ascii_lowercase), self.rng.randint(2, 999)
+        return [form.format(w=letter, W=letter.upper(), n=number) for form in forms]
 
     def _insert(self, text, one, other):
         words = text.split()

@@ -31,7 +31,7 @@ def surely_differ(
         is_replaced = sum(token.kind == WORD for token in matching.left[bool(ones)]) > 1
         return not is_replaced and _adds_fact(ones + others, readings, words)
     keys = [(one.key, other.key) for one in ones[:2] for other in others[:2]]
-    if is_only_change and is_brief:
+    if is_only_change and (is_brief or ones[0].pause == SENTENCE):
         return any(words.are_spelt_alike(*pair) for pair in keys)
     return is_one_word and words.are_confusable(*keys[0])
 
@@ -39,6 +39,8 @@ def surely_differ(
 def _are_lookalikes(one: Token, other: Token, is_brief: bool, words: Vocabulary) -> bool:
     keys = one.key, other.key
     if words.are_confusable(*keys) or words.usage.conjunctions.issuperset(keys):
+        return True
+    if words.usage.auxiliaries.issuperset(keys) or words.usage.persons.issuperset(keys):
         return True
     are_names = one.form.istitle() and other.form.istitle() and one.pause != SENTENCE
     return are_names or (is_brief and (words.are_spelt_alike(*keys) or words.are_rivals(*keys)))

@@ -132,7 +132,9 @@ class Rewording:
         elif token.kind == WORD and token.key in self._usage.loose_words:
             is_excused = self._is_recast and not _is_name(token)
         elif token.kind == WORD and token.key not in self._words.function_words:
-            is_excused = any(other.key == token.key for other in self._readings[1 - side].tokens)
+            is_repeat = any(other.key == token.key for other in self._readings[1 - side].tokens)
+            rivals = (other.key for other in self._matching.left[1 - side] if other.kind == WORD)
+            is_excused = is_repeat and not any(rivals)
         else:
             is_excused = token.kind in (SMALL, REQUEST)
         self.is_free |= is_excused

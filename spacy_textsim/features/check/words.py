@@ -81,11 +81,8 @@ class Vocabulary:
 
     def are_spelt_alike(self, one: str, other: str) -> bool:
         """Vectors made of word pieces, and so the scorer, take such words for one another."""
-        one, other = find_lemma(one, self.lang), find_lemma(other, self.lang)
-        shared = len(commonprefix([one, other])) + len(commonprefix([one[::-1], other[::-1]]))
-        shortest = min(len(one), len(other))
-        is_close = shared >= min(0.6 * shortest, MIN_SHARED_LETTERS)
-        return one == other or (shortest > 1 and (is_close or sorted(one) == sorted(other)))
+        lemmas = find_lemma(one, self.lang), find_lemma(other, self.lang)
+        return _look_alike(*lemmas) or _look_alike(one, other)
 
     def are_synonyms(self, one: str, other: str) -> bool:
         return self._share(one, self._synonyms, other, self._synonyms) and not self._share(
@@ -138,6 +135,13 @@ class Vocabulary:
             for word, index in ((one, lines), (other, other_lines))
         )
         return not own.isdisjoint(theirs)
+
+
+def _look_alike(one: str, other: str) -> bool:
+    shared = len(commonprefix([one, other])) + len(commonprefix([one[::-1], other[::-1]]))
+    shortest = min(len(one), len(other))
+    is_close = shared >= min(0.6 * shortest, MIN_SHARED_LETTERS)
+    return one == other or (shortest > 1 and (is_close or sorted(one) == sorted(other)))
 
 
 def _strip_accents(word: str) -> str:
