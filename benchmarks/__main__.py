@@ -11,7 +11,15 @@ from .measuring import format_row
 
 NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
-    *("deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation", "tagging_speed"),
+    *(
+        "deduping",
+        "searching",
+        "classes",
+        "classifying",
+        "tagging",
+        "tagging_ablation",
+        "tagging_speed",
+    ),
     *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
     *("sharding", "scaling", "interfaces", "chart"),
 )

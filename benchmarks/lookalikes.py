@@ -83,7 +83,9 @@ class Generators:
 
     def added_fact(self, text):
         word = self.rng.choice(self.words[300:10_000])
-        return self.rng.choice([self._insert(text, "", word), (text, f"{text.rstrip('.?!')}, {word}")])
+        return self.rng.choice(
+            [self._insert(text, "", word), (text, f"{text.rstrip('.?!')}, {word}")]
+        )
 
     def short_text_beside_boilerplate(self, text):
         rest = self.rng.choice([*SIGNATURES, f"\n\n> {text}"])

@@ -64,7 +64,8 @@ class Check:
         if not (readings[0].tokens or readings[1].tokens):
             found.append((SIGN, (0, len(text1)), (0, len(text2))))  # Punctuation is all they say.
         finding = self._classify(readings, matching, rewording, {kind for kind, _, _ in found})
-        found += [(_name_change(pair), *map(_get_offsets, pair)) for pair in rewording.objections]
+        for one, other in rewording.objections:
+            found.append((_name_change((one, other)), _get_offsets(one), _get_offsets(other)))
         return Verdict(finding, [make_part(kind, text1, text2, *sides) for kind, *sides in found])
 
     def _classify(

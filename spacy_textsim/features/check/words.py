@@ -85,6 +85,8 @@ class Vocabulary:
         return _look_alike(*lemmas) or _look_alike(one, other)
 
     def are_synonyms(self, one: str, other: str) -> bool:
+        if _look_alike(one, other):  # "Droves" is not "drives", though "drove" is "drive".
+            return not self._synonyms.get(one, set()).isdisjoint(self._synonyms.get(other, ()))
         return self._share(one, self._synonyms, other, self._synonyms) and not self._share(
             one, self._rivals, other, self._rivals
         )

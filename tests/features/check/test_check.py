@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import spacy_textsim as textsim
+from benchmarks.lookalikes import Generators, list_merged
 from spacy_textsim.features.check.check import load_check
 
 SHARED_CASES = Path(__file__).parents[3].parent / "shared" / "cases" / "pairs.jsonl"
@@ -91,6 +92,17 @@ def test_the_shared_lookalikes_stay_apart_and_score_low(nlp):
     assert textsim.compare(nlp, pairs).max() < 0.5
     for pair in pairs:
         assert_apart(nlp, *pair)
+
+
+def test_generated_lookalikes_stay_apart(nlp, tickets):
+    generators = Generators()
+    kinds = ["code_of_letters", "sign", "case_that_means_something", "small_word_or_tense"]
+    kinds += ["real_words_spelt_alike", "added_fact", "short_text_beside_boilerplate"]
+    for kind in kinds:
+        made = filter(None, map(getattr(generators, kind), tickets))
+        pairs = [pair for pair in made if pair[0].split() != pair[1].split()]
+        assert len(pairs) > 10
+        assert len(list_merged(nlp, pairs)) <= len(pairs) // 100, kind
 
 
 @pytest.mark.parametrize(
