@@ -54,7 +54,8 @@ APART = [
     ("???", "!!!"),
 ]
 SURE = [
-    ("I can't log in", "i cannot login!"),
+    ("I can't pay", "i cannot pay!"),
+    ("The log in page is blank", "The login page is blank"),
     ("A.C.M. Supplies", "ACM Supplies"),
     ("Pine board 60x40 cm", "Pine board 60 x 40 cm"),
     ("Flour 1.5kg", "Flour 1500 g"),
