@@ -6,8 +6,8 @@ import numpy as np
 import spacy
 from matplotlib.figure import Figure
 
-from spacy_textsim.components.extracting import list_keyphrases
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.phrases.extractor import list_keyphrases
 from spacy_textsim.tables.weighted import normalize
 
 from . import classes, languages

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 import srsly
 
-from spacy_textsim.components.pair_scores import measure_calibration_error
-from spacy_textsim.features.class_labels import read_classes
-from spacy_textsim.training.configs import choose_config
-from spacy_textsim.training.train_classes import train_classes
+from spacy_textsim.classes.labels import read_classes
+from spacy_textsim.classes.training import train_classes
+from spacy_textsim.nn.configs import choose_config
+from spacy_textsim.pairs.metrics import measure_calibration_error
 
 from .class_peers import classify_with_fasttext, classify_with_setfit, train_fasttext
 from .measuring import Row

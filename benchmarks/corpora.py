@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 from .sources import require
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 import spacy_textsim as textsim
-from spacy_textsim.search.candidates import NEIGHBOURS, CandidateSearch, choose_floors
+from spacy_textsim.duplicates.candidates import NEIGHBOURS, CandidateSearch, choose_floors
+from spacy_textsim.duplicates.wording import read_wording
 from spacy_textsim.search.exact import NO_ROW, search_exactly
-from spacy_textsim.search.wording import read_wording
 
 from .contenders import load_model2vec, make_pipeline
 from .measuring import Row, in_new_process, read_memory, time_once

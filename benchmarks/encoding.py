@@ -4,7 +4,7 @@ import numpy as np
 
 from spacy_textsim.tables.table import Table
 from spacy_textsim.tables.word_vectors import make_splitter
-from spacy_textsim.training.vocabulary import choose_pieces, estimate_word_shares
+from spacy_textsim.vectors.distillation.vocabulary import choose_pieces, estimate_word_shares
 
 from .contenders import load_model2vec, make_pipeline
 from .measuring import Row, race

@@ -4,7 +4,7 @@ import numpy as np
 import spacy
 from spacy.util import minibatch
 
-from spacy_textsim.features.lemmas import find_lemma
+from spacy_textsim.text.words import find_lemma
 
 from .corpora import Corpora
 from .measuring import Row, race, time_once

@@ -6,10 +6,10 @@ import spacy
 from scipy.stats import spearmanr
 
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.pair_rows import read_splits
+from spacy_textsim.pairs.training.labelled_pairs import read_splits
+from spacy_textsim.pairs.training.table import TuningSettings, tune_table
 from spacy_textsim.tables.weighted import normalize
-from spacy_textsim.training.teacher import Teacher
-from spacy_textsim.training.tuning import TuningSettings, tune_table
+from spacy_textsim.vectors.distillation.teacher import Teacher
 
 from .contenders import compute_cosines
 from .measuring import Row

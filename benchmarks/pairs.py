@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
 import spacy_textsim as textsim
-from spacy_textsim.components.pair_scores import measure_pairs
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.pairs.metrics import measure_pairs
 
 from .contenders import compute_cosines, load_minilm, make_pipeline
 from .measuring import Row, race

@@ -11,7 +11,8 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from spacy_textsim.features.splits import assign_folds, group_near_duplicates
+from spacy_textsim.core.splits import assign_folds
+from spacy_textsim.tables.near_copies import group_near_duplicates
 
 from .corpora import Corpora
 

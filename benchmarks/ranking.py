@@ -5,8 +5,8 @@ from pathlib import Path
 import spacy
 import srsly
 
-from spacy_textsim.components.extracting import list_keyphrases
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.phrases.extractor import list_keyphrases
 
 from .measuring import Row
 from .phrase_peers import load_keybert, load_pytextrank, load_yake

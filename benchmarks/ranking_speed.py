@@ -2,7 +2,7 @@
 
 import spacy
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 from .measuring import Row, race
 from .phrase_peers import load_keybert, load_yake

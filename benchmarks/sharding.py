@@ -11,12 +11,12 @@ import pyarrow.parquet as pq
 
 import spacy_textsim as textsim
 from spacy_textsim.cluster import connect
-from spacy_textsim.cluster.annotating import make_keyphrases, make_vectors
-from spacy_textsim.cluster.deduping import dedupe_files
+from spacy_textsim.cluster.columns import make_keyphrases, make_vectors
+from spacy_textsim.cluster.dedupe_job import dedupe_files
 from spacy_textsim.cluster.jobs import Job
 from spacy_textsim.cluster.memory import USABLE_SHARE, count_fixed_bytes
-from spacy_textsim.search.limits import DEFAULT_THRESHOLD
-from spacy_textsim.search.repeats import find_firsts
+from spacy_textsim.core.limits import DEFAULT_THRESHOLD
+from spacy_textsim.duplicates.repeats import find_firsts
 
 from .contenders import make_pipeline
 from .measuring import Row, read_memory
@@ -47,7 +47,7 @@ def start_workers(count, **settings):
     """They have loaded the model and its compiled loops."""
 
     def warm_up():
-        from spacy_textsim.components.pipelines import load_embedded_pipeline
+        from spacy_textsim.pairs.pipelines import load_embedded_pipeline
 
         textsim.find_duplicates(load_embedded_pipeline(), ["It is late", "It's late"])
 

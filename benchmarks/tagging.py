@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from spacy.language import Language
 
-from spacy_textsim.components.phrase_choice import fit_cut
+from spacy_textsim.phrases.tagger.choice import fit_cut
 
 from .corpora import Corpora
 from .measuring import Row

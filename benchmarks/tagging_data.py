@@ -7,10 +7,11 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.util import filter_spans
 
-from spacy_textsim.features.splits import assign_folds, group_near_duplicates
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.training.hashtags import read_hashtags
-from spacy_textsim.training.labelled_phrases import KEY, make_phrase_docs
+from spacy_textsim.core.splits import assign_folds
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.phrases.training.hashtags import read_hashtags
+from spacy_textsim.phrases.training.labelled_phrases import KEY, make_phrase_docs
+from spacy_textsim.tables.near_copies import group_near_duplicates
 
 from .corpora import Corpora
 

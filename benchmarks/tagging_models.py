@@ -16,9 +16,9 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import set_dot_to_object
 
-from spacy_textsim.training.configs import read_config
-from spacy_textsim.training.labelled_phrases import KEY
-from spacy_textsim.training.train_keyphrases import fit_schedule
+from spacy_textsim.nn.configs import read_config
+from spacy_textsim.phrases.training.labelled_phrases import KEY
+from spacy_textsim.phrases.training.tagger import fit_schedule
 
 from .corpora import Corpora
 from .tagging_data import RUSSIAN, get_lang, read_split, write_corpus

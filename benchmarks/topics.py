@@ -2,7 +2,7 @@
 
 from sklearn.metrics import normalized_mutual_info_score
 
-from spacy_textsim.search.topics import find_topics
+from spacy_textsim.topics.finder import find_topics
 
 from .contenders import make_pipeline
 from .measuring import Row

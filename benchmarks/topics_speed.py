@@ -5,8 +5,8 @@ import tempfile
 from pathlib import Path
 
 from spacy_textsim.io.rows import Rows
-from spacy_textsim.io.writing import write_rows
-from spacy_textsim.search.topics import find_topics
+from spacy_textsim.io.writers import write_rows
+from spacy_textsim.topics.finder import find_topics
 
 from .contenders import make_pipeline
 from .measuring import Row, race, run_command, time_once

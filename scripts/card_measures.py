@@ -7,13 +7,13 @@ import srsly
 from spacy.language import Language
 
 import spacy_textsim as textsim
-from spacy_textsim.components.extracting import list_keyphrases
-from spacy_textsim.components.pair_scores import measure_pairs
-from spacy_textsim.components.pipelines import get_vectorizer
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.pair_rows import read_labelled_pairs
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.training.tuning import measure_table
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.pairs.metrics import measure_pairs
+from spacy_textsim.pairs.training.labelled_pairs import read_labelled_pairs
+from spacy_textsim.pairs.training.table import measure_table
+from spacy_textsim.phrases.extractor import list_keyphrases
+from spacy_textsim.vectors.pipelines import get_vectorizer
 
 Score = tuple[str, float]
 

@@ -10,12 +10,12 @@ import typer
 from sklearn.linear_model import SGDClassifier
 from spacy.tokens import Doc
 
-from spacy_textsim.features.phrases.clues import CLUE_BITS, list_clues
-from spacy_textsim.features.phrases.ranking import split_terms
-from spacy_textsim.features.phrases.roles import ROLES_FILE, read_roles
-from spacy_textsim.features.russian import load_tools
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.storage import pack
+from spacy_textsim.core.storage import pack
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.pairs.glazkova.natasha_annotator import load_tools
+from spacy_textsim.phrases.ranker.clues import CLUE_BITS, list_clues
+from spacy_textsim.phrases.ranker.ranking import split_terms
+from spacy_textsim.phrases.ranker.roles import ROLES_FILE, read_roles
 from spacy_textsim.tables.word_vectors import make_splitter
 
 CHARACTERS = {"en": 5_000_000, "ru": 2_500_000, "zh": 500_000}

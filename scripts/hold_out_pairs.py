@@ -7,7 +7,7 @@ import typer
 from spacy.tokens import DocBin
 
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.pair_rows import read_splits
+from spacy_textsim.pairs.training.labelled_pairs import read_splits
 
 
 def main(file: Path, folder: Path, lang: str = "en") -> None:

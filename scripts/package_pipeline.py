@@ -15,7 +15,7 @@ import typer
 from markdown_tables import format_table
 from spacy.cli.package import package
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 DEMONSTRATION = (
     "This model is a local demonstration. Some of its training data is non-commercial or states "

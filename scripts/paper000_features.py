@@ -7,8 +7,8 @@ import typer
 from markdown_tables import format_table
 
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.pair_rows import read_labelled_pairs
-from spacy_textsim.reports.feature_survey import survey_features
+from spacy_textsim.pairs.glazkova.survey import survey_features
+from spacy_textsim.pairs.training.labelled_pairs import read_labelled_pairs
 
 PUBLISHED_Q1_AND_Q2 = {
     "same places": (0.8245, 0.4997),

@@ -5,10 +5,10 @@ from pathlib import Path
 import spacy
 import typer
 
-from spacy_textsim.components.pipelines import get_vectorizer
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.pair_rows import read_labelled_pairs
-from spacy_textsim.training.tuning import measure_table
+from spacy_textsim.pairs.training.labelled_pairs import read_labelled_pairs
+from spacy_textsim.pairs.training.table import measure_table
+from spacy_textsim.vectors.pipelines import get_vectorizer
 
 
 def main(pipeline: Path, file: Path) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import typer
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 
 def main(pairs: Path, output: Path) -> None:

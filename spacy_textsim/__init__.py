@@ -3,32 +3,32 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import TextsimError as TextsimError
+from .core.errors import TextsimError as TextsimError
 
 if TYPE_CHECKING:
-    from .components.attention import read_attention as read_attention
-    from .components.comparing import compare as compare
-    from .components.comparing import explain as explain
-    from .components.estimator import SifTransformer as SifTransformer
-    from .components.querying import expand_query as expand_query
-    from .features.pairs import join_pair as join_pair
-    from .reports.attention_page import draw_attention as draw_attention
-    from .search.duplicates import find_duplicates as find_duplicates
+    from .classes.estimator import SifTransformer as SifTransformer
+    from .classes.sean.attention import draw_attention as draw_attention
+    from .classes.sean.attention import read_attention as read_attention
+    from .duplicates.finder import find_duplicates as find_duplicates
+    from .expansion.query import expand_query as expand_query
+    from .pairs.comparison import compare as compare
+    from .pairs.comparison import explain as explain
+    from .pairs.docs import join_pair as join_pair
     from .search.index import Index as Index
-    from .search.topics import find_topics as find_topics
+    from .topics.finder import find_topics as find_topics
 
 # spaCy imports this package for every `Language`, so the rest is imported on first use.
 _MODULES = {
-    "compare": ".components.comparing",
-    "explain": ".components.comparing",
-    "join_pair": ".features.pairs",
-    "find_duplicates": ".search.duplicates",
-    "find_topics": ".search.topics",
+    "compare": ".pairs.comparison",
+    "explain": ".pairs.comparison",
+    "join_pair": ".pairs.docs",
+    "find_duplicates": ".duplicates.finder",
+    "find_topics": ".topics.finder",
     "Index": ".search.index",
-    "SifTransformer": ".components.estimator",
-    "expand_query": ".components.querying",
-    "read_attention": ".components.attention",
-    "draw_attention": ".reports.attention_page",
+    "SifTransformer": ".classes.estimator",
+    "expand_query": ".expansion.query",
+    "read_attention": ".classes.sean.attention",
+    "draw_attention": ".classes.sean.attention",
 }
 __all__ = ["TextsimError", *_MODULES]
 

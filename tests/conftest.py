@@ -1,10 +1,11 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import settings
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 TICKETS = Path(__file__).parents[1] / "assets" / "tickets.csv"
 
@@ -34,3 +35,13 @@ def tickets():
 @pytest.fixture(scope="session")
 def ticket_labels():
     return read_rows(TICKETS).values("label")
+
+
+@pytest.fixture(scope="session")
+def many_texts(tickets):
+    """Distinct texts, each made of halves of two tickets."""
+    rng, halves = np.random.default_rng(0), [text.split() for text in tickets]
+    drawn = rng.integers(len(halves), size=(4000, 2))
+    return list(
+        dict.fromkeys(" ".join(halves[one][:5] + halves[other][5:]) for one, other in drawn)
+    )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from spacy_textsim.training.labelled_pairs import LabelledPairs
+from spacy_textsim.pairs.training.labelled_pairs import LabelledPairs
 
 # -1: not a paraphrase; 0: a loose one; 1: a strict one.
 ROWS = [

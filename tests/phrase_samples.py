@@ -6,8 +6,8 @@ import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_textsim.io.phrase_rows import read_phrase_rows
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.phrases.training.rows import read_phrase_rows
 
 POSTS = Path(__file__).parents[1] / "assets" / "posts.jsonl"
 

@@ -15,7 +15,7 @@ from rewordings import CLOSINGS, OPENINGS, REWORDINGS, add_courtesies, change_st
 from scipy.cluster.hierarchy import DisjointSet
 from words import TABLE
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 # (text1, text2, label, the text whose side of the split the pair follows)
 Pair = tuple[str, str, float, str]

@@ -18,7 +18,7 @@ from words import (
     swap_listed_word,
 )
 
-from spacy_textsim.training.lookalikes import change_number
+from spacy_textsim.pairs.training.lookalikes import change_number
 
 WEIGHTS = np.linalg.norm(TABLE.rows * TABLE.weights[:, None], axis=1)
 CONTENT_WORDS = sorted(

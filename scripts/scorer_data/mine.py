@@ -11,11 +11,10 @@ import srsly
 import typer
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 from spacy_textsim.search.exact import search_exactly
-from spacy_textsim.tables.loading import load_embedded_table
-from spacy_textsim.training.cache import compute_cached
-from spacy_textsim.training.teacher import Teacher
+from spacy_textsim.tables.saved import load_embedded_table
+from spacy_textsim.vectors.distillation.teacher import Teacher, compute_cached
 from spacy_textsim.vectors.pretrained.graph import Graph
 
 JUDGE = "cross-encoder/nli-MiniLM2-L6-H768"

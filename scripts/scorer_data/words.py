@@ -4,8 +4,8 @@ import random
 import re
 from collections import defaultdict
 
-from spacy_textsim.features.alignment.lexicon import load_lexicon
-from spacy_textsim.tables.loading import load_embedded_table
+from spacy_textsim.tables.saved import load_embedded_table
+from spacy_textsim.text.lexicon import load_lexicon
 
 LEXICON = load_lexicon("en")
 TABLE = load_embedded_table("en")

@@ -9,8 +9,8 @@ from contextlib import suppress
 
 import typer
 
-from ..errors import TextsimError
-from ..terminal import escape_controls
+from ..core.errors import TextsimError
+from ..core.terminal import escape_controls
 from . import (
     classify,
     compare,

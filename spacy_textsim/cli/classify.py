@@ -4,8 +4,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_output, write_rows
+from ..io.readers import read_rows
+from ..io.writers import check_output, write_rows
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, OutputFile, reads_files
 from .pipelines import open_pipeline
@@ -38,7 +38,7 @@ def classify(
     reading: ReadOptions,
 ) -> None:
     """Give each row its likeliest label, or none if it belongs to no class."""
-    from ..components.classifying import classify_texts
+    from ..classes.answers import classify_texts
 
     settings: dict[str, Any] = {
         "top": top,
@@ -48,7 +48,7 @@ def classify(
     }
     cluster = Cluster(scheduler, workers, memory_limit)
     if job := cluster.plan(file, output, model, columns, reading, open_pipeline):
-        from ..cluster.annotating import make_labels
+        from ..cluster.columns import make_labels
 
         job.annotate(make_labels, **settings)
         return

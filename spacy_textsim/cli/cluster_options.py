@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from ..io.options import ReadOptions
 from .pipelines import load_pipeline
 

@@ -3,11 +3,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
+from ..core.terminal import escape_controls, printing
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_output, write_rows
-from ..terminal import escape_controls, printing
+from ..io.readers import read_rows
+from ..io.writers import check_output, write_rows
 from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_scoring_pipeline
 
@@ -41,8 +41,8 @@ def _compare_file(
     columns: list[str] | None,
     reading: ReadOptions,
 ) -> None:
-    from ..components.comparing import compare, list_differences
-    from ..reports.marking import MAX_NAMED_DIFFERENCES, describe_differences
+    from ..pairs.comparison import compare, list_differences
+    from ..pairs.marks import MAX_NAMED_DIFFERENCES, describe_differences
 
     check_output(output, file)
     rows = read_rows(file, reading)
@@ -54,8 +54,8 @@ def _compare_file(
 
 
 def _compare_texts(nlp: "Language", first: str, second: str) -> None:
-    from ..components.comparing import explain
-    from ..reports.marking import describe_difference, mark_pair
+    from ..pairs.comparison import explain
+    from ..pairs.marks import describe_difference, mark_pair
 
     explanation = explain(nlp, first, second)
     lines = [f"{explanation.score:.3f}  {'same' if explanation.score >= 0.5 else 'different'}"]

@@ -3,9 +3,9 @@ from typing import Annotated
 
 from typer import Option
 
-from ..atomic import replacing_file
+from ..core.atomic import replacing_file
 from ..io.options import ReadOptions
-from ..io.writing import check_destination
+from ..io.writers import check_destination
 from .options import Columns, File, LabelColumn, Labels, Lang, Model, reads_files
 from .pipelines import open_pipeline
 
@@ -28,7 +28,7 @@ def convert(
     """Write labelled pairs as a corpus for `spacy train` and `spacy evaluate`."""
     from spacy.tokens import DocBin
 
-    from ..io.pair_rows import read_labelled_pairs
+    from ..pairs.training.labelled_pairs import read_labelled_pairs
 
     check_destination(output, file)
     scale = None

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
+from ..core.limits import DEFAULT_THRESHOLD
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_rows_and_page
-from ..search.limits import DEFAULT_THRESHOLD
+from ..io.readers import read_rows
+from ..io.writers import check_output, check_page, write_rows_and_page
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, IdColumn, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
@@ -47,13 +47,12 @@ def dedupe(
     reading: ReadOptions,
 ) -> None:
     """Point each row that repeats an earlier one, in whatever words, to that row."""
-    from ..io.duplicate_rows import Source, list_columns
-    from ..reports.duplicate_summary import summarize
-    from ..search.duplicates import find_duplicates
+    from ..duplicates.finder import find_duplicates
+    from ..duplicates.output import Source, list_columns, summarize
 
     cluster = Cluster(scheduler, workers, memory_limit)
     if job := cluster.plan(file, output, model, columns, reading, report=report):
-        from ..cluster.deduping import dedupe_files
+        from ..cluster.dedupe_job import dedupe_files
 
         dedupe_files(
             job,
@@ -90,7 +89,7 @@ def dedupe(
     )
     page = None
     if report:
-        from ..reports.duplicate_page import render_duplicate_page
+        from ..duplicates.page import render_duplicate_page
 
         page = render_duplicate_page(nlp, found, source, other, verify)
     if drop:

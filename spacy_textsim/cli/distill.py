@@ -6,8 +6,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..io.options import ReadOptions
-from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
-from ..io.reading import read_rows
+from ..io.readers import read_rows
+from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
 from .options import Columns, Lang, Model, OutputFolder, reads_files
 from .pipelines import open_pipeline
 
@@ -33,9 +33,9 @@ def distill(
     reading: ReadOptions,
 ) -> None:
     """Make a table that imitates a transformer on your texts."""
-    from ..components.replacing import replace_table
-    from ..training.distillation import distill_table
-    from ..training.teacher import Teacher
+    from ..vectors.distillation.table import distill_table
+    from ..vectors.distillation.teacher import Teacher
+    from ..vectors.replacement import replace_table
 
     files = [found for file in files for found in _expand_wildcards(file)]
     check_pipeline_folder(output, *files, model, cache.expanduser())

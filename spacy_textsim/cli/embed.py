@@ -3,12 +3,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ..atomic import replacing_file
-from ..errors import TextsimError
+from ..core.atomic import replacing_file
+from ..core.errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_destination
+from ..io.readers import read_rows
+from ..io.writers import check_destination
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, Model, reads_files
 from .pipelines import load_bulk_pipeline
@@ -31,11 +31,10 @@ def embed(
     """Write one float32 vector for each row, as a NumPy array."""
     import numpy as np
 
-    from ..components.coverage import check_known_words
-    from ..components.pipelines import get_vectorizer
+    from ..vectors.pipelines import check_known_words, get_vectorizer
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
-        from ..cluster.annotating import make_vectors
+        from ..cluster.columns import make_vectors
 
         job.annotate(make_vectors)
         return

@@ -5,7 +5,7 @@ from typer import Option
 
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.writing import check_page, write_page
+from ..io.writers import check_page, write_page
 from .options import Columns, File, LabelColumn, Labels, Model, reads_files
 from .pipelines import load_pipeline
 
@@ -22,9 +22,9 @@ def features(
     reading: ReadOptions,
 ) -> None:
     """Report how well each of 24 simple features tells your paraphrases from your other pairs."""
-    from ..io.pair_rows import read_labelled_pairs
-    from ..reports.feature_page import render_feature_page
-    from ..reports.feature_survey import survey_features
+    from ..pairs.glazkova.page import render_feature_page
+    from ..pairs.glazkova.survey import survey_features
+    from ..pairs.training.labelled_pairs import read_labelled_pairs
 
     check_page(output, file)
     pairs, _ = read_labelled_pairs(file, reading, columns, label_column, kind=labels)

@@ -1,10 +1,10 @@
 import logging
 
-from ..atomic import check_folder
+from ..core.atomic import check_folder
+from ..core.limits import INDEX_FILE
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..search.limits import INDEX_FILE
+from ..io.readers import read_rows
 from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
 from .pipelines import load_bulk_pipeline
 
@@ -22,8 +22,8 @@ def index(
     reading: ReadOptions,
 ) -> None:
     """Save a file's texts as an index, for `textsim search` and for Python."""
-    from ..components.coverage import check_known_words
     from ..search.index import Index
+    from ..vectors.pipelines import check_known_words
 
     check_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)

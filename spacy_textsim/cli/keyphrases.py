@@ -1,7 +1,7 @@
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_output, write_rows
+from ..io.readers import read_rows
+from ..io.writers import check_output, write_rows
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
@@ -20,11 +20,11 @@ def keyphrases(
     reading: ReadOptions,
 ) -> None:
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
-    from ..components.coverage import check_known_words
-    from ..components.extracting import list_keyphrases
+    from ..phrases.extractor import list_keyphrases
+    from ..vectors.pipelines import check_known_words
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
-        from ..cluster.annotating import make_keyphrases
+        from ..cluster.columns import make_keyphrases
 
         job.annotate(make_keyphrases)
         return

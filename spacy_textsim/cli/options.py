@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..io.options import ReadOptions
-from ..training.label_kinds import LabelKind
+from ..pairs.training.label_kinds import LabelKind
 
 File = Annotated[
     Path,

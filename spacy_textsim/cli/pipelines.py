@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -23,7 +23,7 @@ def open_pipeline(model: str | None, lang: str | None = None) -> "Language":
 
 def load_pipeline(model: str | None, lang: str | None = None) -> "Language":
     """The pipeline, with a vectorizer added if it has none."""
-    from ..components.pipelines import ensure_vectorizer
+    from ..vectors.pipelines import ensure_vectorizer
 
     nlp = open_pipeline(model, lang)
     ensure_vectorizer(nlp)
@@ -32,12 +32,12 @@ def load_pipeline(model: str | None, lang: str | None = None) -> "Language":
 
 def load_bulk_pipeline(model: str | None) -> "Language":
     """For commands that make no Docs and save no pipeline, and so can start sooner."""
-    from ..components.pipelines import load_embedded_pipeline
+    from ..pairs.pipelines import load_embedded_pipeline
 
     return load_pipeline(model) if model else load_embedded_pipeline()
 
 
 def load_scoring_pipeline(model: str | None) -> "Language":
-    from ..components.pipelines import choose_scoring_pipeline
+    from ..pairs.pipelines import choose_scoring_pipeline
 
     return choose_scoring_pipeline(load_bulk_pipeline(model))

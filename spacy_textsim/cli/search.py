@@ -3,12 +3,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
+from ..io.readers import read_rows
 from ..io.rows import Rows
-from ..io.writing import check_output, write_rows
+from ..io.writers import check_output, write_rows
 from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
 
@@ -28,9 +28,8 @@ def search(
     reading: ReadOptions,
 ) -> None:
     """Print the rows that are closest in meaning to a query, best first."""
-    from ..components.coverage import are_mostly_unknown, check_known_words
-    from ..components.pipelines import get_vectorizer
     from ..search.index import Index
+    from ..vectors.pipelines import are_mostly_unknown, check_known_words, get_vectorizer
 
     check_output(output, source)
     rows = None if source.is_dir() else read_rows(source, reading)

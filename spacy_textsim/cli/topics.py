@@ -3,11 +3,11 @@ from typing import Annotated
 
 from typer import Option
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.reading import read_rows
-from ..io.writing import check_output, check_page, write_rows_and_page
+from ..io.readers import read_rows
+from ..io.writers import check_output, check_page, write_rows_and_page
 from .options import Columns, File, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
@@ -33,9 +33,9 @@ def topics(
     reading: ReadOptions,
 ) -> None:
     """Group the rows by what they are about, and name each group."""
-    from ..components.coverage import check_known_words
-    from ..reports.topic_page import render_topic_page, summarize
-    from ..search.topics import MIN_FIT, find_topics
+    from ..topics.finder import MIN_FIT, find_topics
+    from ..topics.page import render_topic_page, summarize
+    from ..vectors.pipelines import check_known_words
 
     check_output(output, file)
     if report:

@@ -4,8 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from ..io.options import ReadOptions
-from ..io.pipeline_folders import PAGE_NAME, check_pipeline_folder, save_pipeline
-from ..io.reading import read_rows
+from ..io.readers import read_rows
+from ..vectors.pipeline_folders import PAGE_NAME, check_pipeline_folder, save_pipeline
 from .options import (
     Columns,
     ConfigFile,
@@ -39,10 +39,10 @@ def classes(
     reading: ReadOptions,
 ) -> None:
     """Train the word filter and the classifier, and write a page on how they do."""
-    from ..io.class_rows import read_class_rows
-    from ..reports.class_page import render_class_page
-    from ..training.configs import choose_config
-    from ..training.train_classes import train_classes
+    from ..classes.labels import read_class_rows
+    from ..classes.page import render_class_page
+    from ..classes.training import train_classes
+    from ..nn.configs import choose_config
 
     check_pipeline_folder(output, file, dev, config, model)
     settings = choose_config(config, "classes.cfg", lang)

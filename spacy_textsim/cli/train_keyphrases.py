@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from ..io.formats import name_of
 from ..io.options import ReadOptions
-from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
+from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
 from .options import Columns, ConfigFile, Dev, Lang, Model, OutputFolder, reads_files
 from .pipelines import open_pipeline
 
@@ -30,9 +30,9 @@ def keyphrases(
     reading: ReadOptions,
 ) -> None:
     """Train the keyphrase tagger on lists of phrases, on hashtags, or on spans."""
-    from ..io.phrase_rows import read_phrase_docs
-    from ..training.configs import choose_config
-    from ..training.train_keyphrases import fit_schedule, hold_out, train_keyphrases
+    from ..nn.configs import choose_config
+    from ..phrases.training.rows import read_phrase_docs
+    from ..phrases.training.tagger import fit_schedule, hold_out, train_keyphrases
 
     check_pipeline_folder(output, file, dev, config, model)
     settings = choose_config(config, "keyphrases.cfg", lang)

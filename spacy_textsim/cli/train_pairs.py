@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from ..io.options import ReadOptions
-from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
+from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
 from .options import (
     Columns,
     ConfigFile,
@@ -40,9 +40,9 @@ def pairs(
     reading: ReadOptions,
 ) -> None:
     """Train the paraphrase scorer on binary, three-way or graded labels."""
-    from ..io.pair_rows import read_splits
-    from ..training.configs import choose_config
-    from ..training.train_pairs import train_pairs
+    from ..nn.configs import choose_config
+    from ..pairs.training.labelled_pairs import read_splits
+    from ..pairs.training.scorer import train_pairs
 
     check_pipeline_folder(output, file, dev, config, model)
     settings = choose_config(config, "paraphrase_fast.cfg", lang)

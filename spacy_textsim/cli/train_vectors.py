@@ -1,7 +1,7 @@
 import logging
 
 from ..io.options import ReadOptions
-from ..io.pipeline_folders import check_pipeline_folder, save_pipeline
+from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
 from .options import (
     Columns,
     ConfigFile,
@@ -34,8 +34,8 @@ def vectors(
     reading: ReadOptions,
 ) -> None:
     """Tune the table, so that cosines follow your scored or labelled pairs."""
-    from ..io.pair_rows import read_splits
-    from ..training.tuning import load_tuning_settings, tune_pipeline
+    from ..pairs.training.labelled_pairs import read_splits
+    from ..pairs.training.table import load_tuning_settings, tune_pipeline
 
     check_pipeline_folder(output, file, dev, config, model)
     settings = load_tuning_settings(config)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..atomic import replacing_file
+from ..core.atomic import replacing_file
 from ..io.cells import as_text
 from ..io.parquet import ArrowColumn, make_table
 from ..io.rows import Rows

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from distributed import get_client
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from ..io.parquet import ArrowColumn
 from ..io.rows import Rows
 from .chunks import (
@@ -23,8 +23,8 @@ from .chunks import (
     unite_schemas,
     without_fields,
 )
-from .fates import make_ids
 from .memory import limit_partition_bytes
+from .outcomes import make_ids
 from .partitions import make_texts
 from .pieces import BATCH_BYTES, PIECE_BYTES, cut_file
 from .stages import SavedStages

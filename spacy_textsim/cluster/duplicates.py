@@ -8,17 +8,18 @@ import pandas as pd
 from distributed import get_client
 from spacy.language import Language
 
-from ..components.pipelines import choose_scoring_pipeline, get_vectorizer
-from ..errors import TextsimError
-from ..search.grouping import KEPT
-from ..search.limits import check_threshold
-from .fates import add_ids, list_fates
-from .grouping import settle_pairs
+from ..core.errors import TextsimError
+from ..core.limits import check_threshold
+from ..duplicates.groups import KEPT
+from ..pairs.pipelines import choose_scoring_pipeline
+from ..vectors.pipelines import get_vectorizer
+from .groups import settle_pairs
 from .links import Judge, Kind, choose_kind, join_links
 from .memory import count_row_bytes, measure_room
+from .neighbours import choose_crowded, choose_open, link_neighbours
+from .outcomes import add_ids, list_fates
 from .partitions import Homes
 from .repeats import link_repeats
-from .searching import choose_crowded, choose_open, link_neighbours
 from .shards import OVERSIZED
 from .stages import Stages
 

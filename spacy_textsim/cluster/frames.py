@@ -11,16 +11,16 @@ import pandas as pd
 from distributed import get_client
 from spacy.language import Language
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
+from ..core.limits import DEFAULT_THRESHOLD
 from ..io.columns import leads_to
 from ..io.rows import Rows
-from ..search.limits import DEFAULT_THRESHOLD
-from .annotating import Annotate, make_keyphrases, make_labels, make_vectors
+from .columns import Annotate, make_keyphrases, make_labels, make_vectors
 from .duplicates import check_settings, find_fates
-from .fates import list_columns, make_ids
 from .links import Judge
+from .outcomes import list_columns, make_ids
 from .partitions import NO_TEXTS, Homes, choose_names, make_texts
-from .shipping import Shipped, digest_pipeline, ship
+from .shipment import Shipped, digest_pipeline, ship
 from .stages import Stages
 
 Columns = str | Sequence[str]

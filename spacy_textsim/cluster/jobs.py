@@ -11,15 +11,15 @@ from typing import Any
 from distributed import Client
 from spacy.language import Language
 
-from ..components.coverage import check_known_words
-from ..components.pipelines import load_embedded_pipeline
-from .annotating import Annotate, make_labels
+from ..pairs.pipelines import load_embedded_pipeline
+from ..vectors.pipelines import check_known_words
 from .chunks import Names
+from .columns import Annotate, make_labels
 from .dataset import Partition, copy_files
-from .listing import list_files
+from .files import list_files
 from .output import check_output, open_stages, publish, write_part
 from .pieces import BATCH_ROWS
-from .shipping import Shipped, digest_pipeline, ship
+from .shipment import Shipped, digest_pipeline, ship
 from .stages import SavedStages
 
 logger = logging.getLogger(__name__)

@@ -6,10 +6,10 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
-from ..search.grouping import KEPT, Verdicts
-from ..search.steps import choose_roles
-from ..search.verifier import Verifier
-from .shipping import Shipped
+from ..duplicates.groups import KEPT, Verdicts
+from ..duplicates.steps import choose_roles
+from ..duplicates.verifier import Verifier
+from .shipment import Shipped
 
 
 class Kind(IntEnum):

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from dask.utils import format_bytes
 from distributed import Client
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 
 # Dask pauses a worker at 80% of its limit, and for good if none of that can be spilled.
 USABLE_SHARE = 0.8

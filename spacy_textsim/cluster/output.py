@@ -13,12 +13,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from distributed import Client
 
-from ..atomic import check_folder
-from ..errors import TextsimError
+from ..core.atomic import check_folder
+from ..core.errors import TextsimError
 from ..io.formats import EXTENSIONS, extension_of
 from .chunks import without_fields
 from .dataset import Dataset, Partition
-from .listing import COMPLETE_FILE, JOB_FILE
+from .files import COMPLETE_FILE, JOB_FILE
 from .partitions import choose_names
 from .stages import SavedStages
 from .versions import describe_release

@@ -8,9 +8,9 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from ..naming import free_name
-from ..search.grouping import KEPT
-from ..search.repeats import spell_group
+from ..core.names import free_name
+from ..duplicates.groups import KEPT
+from ..duplicates.repeats import spell_group
 
 TEXT = pd.StringDtype("pyarrow")
 

@@ -13,15 +13,15 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ..errors import TextsimError
-from ..io.columns import without_blank_rows
-from ..io.decoding import Decoded
-from ..io.formats import Content, FileError
+from ..core.errors import TextsimError
+from ..io.charsets import Decoded
+from ..io.columns import Content, without_blank_rows
+from ..io.formats import FileError
 from ..io.json_records import read_json
 from ..io.parquet import read_batches
-from ..io.reading import GZIP_SIGNATURE
+from ..io.readers import GZIP_SIGNATURE
 from ..io.rows import Rows
-from .listing import is_parquet
+from .files import is_parquet
 
 PIECE_BYTES = 1 << 26  # for one task
 BATCH_BYTES, BATCH_ROWS = 1 << 24, 50_000  # in memory at once

@@ -4,8 +4,8 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
-from ..search.repeats import find_repeats
-from ..search.steps import try_equal_wordings
+from ..duplicates.repeats import find_repeats
+from ..duplicates.steps import try_equal_wordings
 from .links import NO_LINKS, Judge, Kind, join_links, make_links, report_verdicts
 from .partitions import NO_TEXTS, Homes, apply, hash_values, route
 

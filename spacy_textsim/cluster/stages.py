@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from dask.delayed import Delayed
 from distributed import wait
 
-from ..atomic import replacing_file
+from ..core.atomic import replacing_file
 
 logger = logging.getLogger(__name__)
 

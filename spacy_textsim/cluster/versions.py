@@ -7,7 +7,7 @@ from pathlib import Path
 
 from distributed import Client
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 
 PACKAGE = "spacy-textsim"
 WAIT_SECONDS = 20

@@ -1,11 +1,12 @@
 """Columns of cells, and their names."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from ..naming import free_name
+from ..core.names import free_name
 from .cells import is_blank, read_object
-from .formats import FileError
+from .formats import FileError, Style
 
 SAMPLED_CELLS = 200
 LISTED_NAMES = 40
@@ -42,6 +43,15 @@ class Column:
         objects = list(map(read_object, self.cells))
         keys = dict.fromkeys(key for one in objects for key in one)
         return [Column(f"{self.name}.{key}", [one.get(key) for one in objects]) for key in keys]
+
+
+@dataclass(frozen=True)
+class Content:
+    """What the reader of one format finds in a file."""
+
+    table: list[Column]
+    style: Style = Style()
+    header_row: int = 0
 
 
 def list_leaves(table: Sequence[Column], depth: int = MAX_DEPTH) -> list[Column]:

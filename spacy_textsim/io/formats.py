@@ -4,12 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..errors import TextsimError
-
-if TYPE_CHECKING:
-    from .columns import Column
+from ..core.errors import TextsimError
 
 STANDARD_INPUT = Path("-")
 EXTENSIONS = {
@@ -40,15 +36,6 @@ class Style:
     bare_quotes: bool = False  # a file whose quotation marks are ordinary characters
     bare_values: bool = False  # no header row, or JSON strings in place of objects
     metadata: dict[bytes, bytes] | None = None  # of a Parquet file's schema
-
-
-@dataclass(frozen=True)
-class Content:
-    """What the reader of one format finds in a file."""
-
-    table: list["Column"]
-    style: Style = Style()
-    header_row: int = 0
 
 
 def is_gzipped(path: Path) -> bool:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from .cells import ABSENT, SpelledFloat, as_json
-from .columns import Column, distinct_names
-from .decoding import Decoded
-from .formats import Content, FileError, Style
+from .charsets import Decoded
+from .columns import Column, Content, distinct_names
+from .formats import FileError, Style
 
 NEXT_VALUE = re.compile(r"\S")
 

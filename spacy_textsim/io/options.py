@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 
 NO_DELIMITER = "none"
 QUOTINGS = ("standard", "none")

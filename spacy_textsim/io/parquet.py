@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .arrow_cells import make_array, nanoseconds_as_text
-from .columns import Column, distinct_names
-from .formats import Content, FileError, Style
+from .columns import Column, Content, distinct_names
+from .formats import FileError, Style
 from .parquet_metadata import carry_metadata
 
 

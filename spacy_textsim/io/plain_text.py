@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from .cells import as_text
-from .columns import Column
-from .decoding import Decoded
-from .formats import FORMAT_NAMES, Content, FileError
+from .charsets import Decoded
+from .columns import Column, Content
+from .formats import FORMAT_NAMES, FileError
 from .layout import TOP_ROWS, looks_like_table
 from .options import ReadOptions
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import TextsimError
-from ..naming import free_name
+from ..core.errors import TextsimError
+from ..core.names import free_name
 from .cells import ABSENT, as_text
 from .columns import Column, find_column, match_columns, refuse_columns
 from .formats import Style, name_of, naming_file

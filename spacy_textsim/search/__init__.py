@@ -1,1 +1,1 @@
-"""Neighbours, duplicate groups and the index."""
+"""Nearest neighbours, and the index."""

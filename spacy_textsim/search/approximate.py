@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import kernel
+from ..core.compiled import kernel
 from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries
 from .openmp import faiss, on_own_thread
 

@@ -4,9 +4,9 @@ from itertools import compress
 
 import numpy as np
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
+from ..core.limits import check_row_count
 from ..tables.table import Table
-from .limits import check_row_count
 
 Id = str | int
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..compiled import helper, kernel
-from ..threads import map_in_threads
+from ..core.compiled import helper, kernel
+from ..core.threads import map_in_threads
 
 NO_ROW = -1
 QUERY_BLOCK = 256

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple, Self, overload
 import numpy as np
 from spacy.language import Language
 
-from ..components.pipelines import choose_scoring_pipeline, get_scorer, get_vectorizer
-from ..components.texts import Text, get_strings
-from ..errors import TextsimError
+from ..core.errors import TextsimError
+from ..core.texts import Text, get_strings
+from ..pairs.pipelines import choose_scoring_pipeline, get_scorer
+from ..vectors.pipelines import get_vectorizer
 from .entries import Entries, Id
 from .exact import NO_ROW, Neighbours, search_exactly, sort_all
 from .index_file import SavedIndex, read_index, write_index

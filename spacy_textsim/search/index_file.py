@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from ..atomic import check_folder, replacing_file, replacing_folder
-from ..errors import TextsimError
-from ..storage import pack, unpack
+from ..core.atomic import check_folder, replacing_file, replacing_folder
+from ..core.errors import TextsimError
+from ..core.limits import INDEX_FILE
+from ..core.storage import pack, unpack
 from .entries import Id
-from .limits import INDEX_FILE
 
 LOCK_FILE = ".lock"
 

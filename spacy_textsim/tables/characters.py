@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..compiled import kernel
+from ..core.compiled import kernel
 
 # An entry is `kind << KIND_SHIFT | normalised code point`.
 UNSEEN, CONTEXTUAL, DROPPED, SPACE, ALONE, LETTER = range(6)

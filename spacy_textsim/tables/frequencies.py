@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from .word_vectors import list_words
 
 _WORDFREQ_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from .splitter import Splitter
 from .table import Table
 from .tokenizer import build_tokenizer

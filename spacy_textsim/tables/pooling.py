@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..compiled import helper, kernel
+from ..core.compiled import helper, kernel
 from .wordpiece import UNSURE, split_codes
 
 # Of a batch's texts. For one text, a tuple is quicker to make.

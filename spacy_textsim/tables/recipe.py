@@ -4,8 +4,8 @@ from pathlib import Path
 
 from spacy.vocab import Vocab
 
-from ..errors import TextsimError
-from .loading import load_embedded_table
+from ..core.errors import TextsimError
+from .saved import load_embedded_table
 from .table import Table
 
 DEFAULT_SMOOTHING = 1e-3

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..errors import TextsimError
+from ..core.errors import TextsimError
 from .splitter import Words, measure_lengths
 from .table import Table, cut_batches
 

@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from .characters import CharacterMap, replace_surrogates, to_codes, works_by_character
-from .hashing import hash_codes
+from .hashes import hash_codes
 from .tokenizer import SPACE_MARK
 from .wordpiece import MAX_WORD_LENGTH, UNSURE, index_pieces, split_codes
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import TextsimError
-from ..storage import pack
-from ..threads import count_threads, map_in_threads
+from ..core.errors import TextsimError
+from ..core.storage import pack
+from ..core.threads import count_threads, map_in_threads
 from .pooling import Lengths, pool, split_and_pool
 from .splitter import Splitter, Words, measure_lengths
 

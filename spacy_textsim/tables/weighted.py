@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..compiled import helper, kernel
+from ..core.compiled import helper, kernel
 from .table import Lookup
 
 

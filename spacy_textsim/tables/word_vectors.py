@@ -9,7 +9,7 @@ import numpy as np
 from spacy.vocab import Vocab
 from thinc.api import NumpyOps
 
-from ..errors import TextsimError, require_module
+from ..core.errors import TextsimError, require_module
 from .floret import FloretTable
 from .splitter import Splitter
 from .table import Table

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..compiled import helper, kernel
+from ..core.compiled import helper, kernel
 from .characters import CODE_MASK, DROPPED, KIND_SHIFT, LETTER, SPACE, to_codes
-from .hashing import MISSING, SEED, extend_hash, get_value, make_map, set_value
+from .hashes import MISSING, SEED, extend_hash, get_value, make_map, set_value
 
 UNSURE = -1
 MAX_WORD_LENGTH = 100

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import require_module
-from ..threads import map_in_threads
+from ..core.errors import require_module
+from ..core.threads import map_in_threads
 
 TOKENS_PER_BATCH = 512
 

@@ -8,11 +8,11 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.components.replacing import replace_table
-from spacy_textsim.features.class_labels import read_classes
-from spacy_textsim.io.pipeline_folders import PAGE_TITLE
-from spacy_textsim.tables.loading import load_embedded_table
-from spacy_textsim.training.train_classes import make_docs
+from spacy_textsim.classes.labels import read_classes
+from spacy_textsim.classes.training import make_docs
+from spacy_textsim.tables.saved import load_embedded_table
+from spacy_textsim.vectors.pipeline_folders import PAGE_TITLE
+from spacy_textsim.vectors.replacement import replace_table
 from tests.conftest import TICKETS
 
 CONFIGS = Path(__file__).parents[2] / "configs"

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from spacy_textsim import TextsimError
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 from spacy_textsim.io.rows import Rows
-from spacy_textsim.io.writing import write_rows
+from spacy_textsim.io.writers import write_rows
 
 
 def test_keyphrases_are_added_to_every_row(textsim):

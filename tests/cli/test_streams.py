@@ -11,7 +11,7 @@ import pytest
 
 from spacy_textsim import TextsimError
 from spacy_textsim.cli.distill import _expand_wildcards
-from spacy_textsim.io import writing
+from spacy_textsim.io import writers
 from spacy_textsim.io.rows import Rows
 from tests.conftest import TICKETS
 
@@ -74,7 +74,7 @@ def test_messages_escape_control_characters():
 @pytest.mark.parametrize("is_terminal", [True, False])
 def test_rows_are_escaped_only_for_a_terminal(capsys, monkeypatch, is_terminal):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
-    writing.write_rows(Rows.from_columns({"text": [HOSTILE]}), None)
+    writers.write_rows(Rows.from_columns({"text": [HOSTILE]}), None)
     printed = capsys.readouterr().out
     assert printed.strip().isprintable() == is_terminal
     assert json.loads(printed) == {"text": HOSTILE}
@@ -91,7 +91,7 @@ def fail_with(error):
 @pytest.mark.parametrize("output", [["-o", "out.csv"], []])
 def test_a_failed_output_leaves_the_earlier_report(textsim, monkeypatch, command, output):
     Path("page.html").write_text("earlier")
-    monkeypatch.setattr(writing, "_write", fail_with(OSError(errno.ENOSPC, "No space")))
+    monkeypatch.setattr(writers, "_write", fail_with(OSError(errno.ENOSPC, "No space")))
     with pytest.raises(TextsimError, match="^(out.csv|standard output): cannot be written"):
         textsim(command, TICKETS, "--report", "page.html", *output)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"page.html": "earlier"}
@@ -106,6 +106,6 @@ def test_a_failed_report_leaves_the_earlier_output(textsim, monkeypatch):
 
 
 def test_a_reader_that_stops_early_still_gets_the_report(textsim, monkeypatch):
-    monkeypatch.setattr(writing, "_write", fail_with(BrokenPipeError()))
+    monkeypatch.setattr(writers, "_write", fail_with(BrokenPipeError()))
     textsim("dedupe", TICKETS, "--report", "page.html")
     assert "<html" in Path("page.html").read_text("utf-8")

@@ -8,7 +8,7 @@ from spacy.cli.train import train
 from spacy.tokens import DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.training.configs import choose_config
+from spacy_textsim.nn.configs import choose_config
 from tests.phrase_samples import POSTS, make_examples
 
 PAPER = Path(__file__).parents[2] / "configs" / "paper001_joint_rnn.cfg"

@@ -11,12 +11,12 @@ import pytest
 import spacy
 
 from spacy_textsim import TextsimError, find_duplicates
-from spacy_textsim.components.classifying import classify_texts
-from spacy_textsim.components.extracting import list_keyphrases
+from spacy_textsim.classes.answers import classify_texts
+from spacy_textsim.phrases.extractor import list_keyphrases
 
 distributed = pytest.importorskip("distributed")
 
-from spacy_textsim.cluster import dataset, duplicates, jobs, memory, searching  # noqa: E402
+from spacy_textsim.cluster import dataset, duplicates, jobs, memory, neighbours  # noqa: E402
 
 
 @pytest.fixture
@@ -107,7 +107,7 @@ def test_a_worker_killed_in_the_search_changes_nothing(
 ):
     arguments = ["dedupe", "in", "--shard-rows", 200]
     undisturbed, workers = textsim(*arguments), set(client.nthreads())
-    monkeypatch.setattr(searching, "_search", die_once(searching._search, tmp_path / "died"))
+    monkeypatch.setattr(neighbours, "_search", die_once(neighbours._search, tmp_path / "died"))
     assert textsim(*arguments) == undisturbed
     client.wait_for_workers(2)
     assert len(workers - set(client.nthreads())) == 1

@@ -11,8 +11,8 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 from spacy_textsim import join_pair
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.training.labelled_phrases import make_phrase_docs
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.phrases.training.labelled_phrases import make_phrase_docs
 from tests.conftest import TICKETS
 
 

@@ -17,8 +17,8 @@ from spacy.cli.package import package
 from spacy.tokens import Doc, DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.features.expanding.spelling import get_speller
-from spacy_textsim.features.lemmas import find_lemma
+from spacy_textsim.expansion.speller import get_speller
+from spacy_textsim.text.words import find_lemma
 from tests.components.cases import CASES, TEXTS, add, build, run
 
 ODD_TEXTS = [
@@ -59,7 +59,7 @@ def test_a_blank_pipeline_imports_nothing_heavy():
     code += "for point in distribution('spacy-textsim').entry_points:\n"
     code += "    if point.group.startswith('spacy'): point.load()\n"
     loaded = set(run_python(code + "print(*set(sys.modules) - before)").split())
-    assert "spacy_textsim.components.factories" in loaded
+    assert "spacy_textsim.core.links" in loaded
     assert not loaded & {"numba", "gensim", "sklearn", "torch", "scipy", "faiss", "tokenizers"}
 
 
@@ -141,8 +141,8 @@ def test_other_components_are_left_alone(case):
 
 
 def test_memory_stays_flat_over_new_words(case, monkeypatch):
-    monkeypatch.setattr("spacy_textsim.features.alignment.rewriting.CACHED_PHRASES", 100)
-    monkeypatch.setattr("spacy_textsim.features.expanding.thesaurus.CACHED_UNITS", 100)
+    monkeypatch.setattr("spacy_textsim.pairs.alignment.rewriter.CACHED_PHRASES", 100)
+    monkeypatch.setattr("spacy_textsim.expansion.thesaurus.CACHED_UNITS", 100)
     nlp, sizes = build(case), []
     run(case, nlp)
     # spaCy's own tables grow in steps, even inside a zone.

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 
 @pytest.fixture

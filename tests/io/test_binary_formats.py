@@ -7,11 +7,11 @@ import pyarrow.parquet as pq
 import pytest
 from xlsxwriter import Workbook
 
-from spacy_textsim.errors import TextsimError
+from spacy_textsim.core.errors import TextsimError
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 from spacy_textsim.io.rows import Rows
-from spacy_textsim.io.writing import write_rows
+from spacy_textsim.io.writers import write_rows
 
 DAY = datetime.date(2024, 1, 2)
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_textsim.errors import TextsimError
+from spacy_textsim.core.errors import TextsimError
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 ANSWERS = ["Too slow", "Fine, thanks", "Bad; very bad", "Lost 1,000 euros", "a|b", 'A 5" screen']
 ANSWERS += ['"Fast", they said', "feedback", "price, description", "12"]

@@ -4,9 +4,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.io.writing import write_rows
+from spacy_textsim.core.errors import TextsimError
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.io.writers import write_rows
 
 FAR = [datetime.datetime(9999, 12, 31, 23, 59, 59, 999_999), datetime.datetime(1, 1, 1), None]
 

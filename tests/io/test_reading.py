@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_textsim.errors import TextsimError
+from spacy_textsim.core.errors import TextsimError
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.io.readers import read_rows
 
 CLEAN = 'id,text\n007,"Late, again; why?"\n008,"She said ""no""\nand left"\n009,\n'
 TEXTS = ["Late, again; why?", 'She said "no"\nand left', ""]
@@ -138,7 +138,7 @@ def test_standard_input(monkeypatch, data, format):
 
 
 def test_heavy_libraries_wait_for_their_format():
-    code = "import sys, spacy_textsim.io.reading, spacy_textsim.io.writing; print(*sys.modules)"
+    code = "import sys, spacy_textsim.io.readers, spacy_textsim.io.writers; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"pyarrow", "python_calamine", "xlsxwriter", "openpyxl"}.isdisjoint(loaded)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_textsim.errors import TextsimError
+from spacy_textsim.core.errors import TextsimError
 from spacy_textsim.io.rows import Rows
 
 TICKETS = Rows.from_columns(

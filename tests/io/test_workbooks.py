@@ -7,8 +7,8 @@ import pytest
 from openpyxl.styles import Color, PatternFill
 from xlsxwriter import Workbook
 
-from spacy_textsim.io.reading import read_rows
-from spacy_textsim.io.writing import write_rows
+from spacy_textsim.io.readers import read_rows
+from spacy_textsim.io.writers import write_rows
 
 SHOWN = [
     (2134, "00000", "02134"),

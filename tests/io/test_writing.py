@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io.reading import read_rows
+from spacy_textsim.core.errors import TextsimError
+from spacy_textsim.io.readers import read_rows
 from spacy_textsim.io.rows import Rows
-from spacy_textsim.io.writing import check_output, write_rows
+from spacy_textsim.io.writers import check_output, write_rows
 
 AWKWARD = [*",;|\"'\t\r\n \\é😀\u2028\x01", "007", "NA", "_x000D_", "<r>", "</r>"]
 CELLS = st.lists(st.sampled_from(AWKWARD), max_size=6).map("".join)

@@ -13,10 +13,10 @@ import spacy
 from spacy.training import Example
 
 from spacy_textsim import Index, join_pair
-from spacy_textsim.features.alignment import lexicon
-from spacy_textsim.features.phrases.roles import _load_weights
-from spacy_textsim.layers import alignment
-from spacy_textsim.models import alignment_scorer
+from spacy_textsim.pairs import architectures
+from spacy_textsim.pairs.layers import alignment
+from spacy_textsim.phrases.ranker.roles import _load_weights
+from spacy_textsim.text import lexicon
 from tests.stored.answers import read_answers, roughly
 
 SAMPLES = Path(__file__).parent / "format1"
@@ -99,6 +99,6 @@ def test_a_scorer_keeps_the_word_lists_that_its_features_were_trained_on(monkeyp
 
     changed = replace(lexicon.load_lexicon("en"), negations="", opposites=[], synonyms=[])
     monkeypatch.setattr(alignment, "load_lexicon", lambda lang: changed)
-    monkeypatch.setattr(alignment_scorer, "load_first_lexicon", lambda lang: changed)
+    monkeypatch.setattr(architectures, "load_first_lexicon", lambda lang: changed)
     assert score(train()) != scores
     assert score(spacy.load(tmp_path)) == scores

@@ -4,10 +4,10 @@ import spacy
 import wordfreq
 
 from spacy_textsim import TextsimError
-from spacy_textsim.features.expanding.spelling import get_speller
+from spacy_textsim.expansion.speller import get_speller
 from spacy_textsim.tables.frequencies import load_wordfreq, load_wordfreq_if_any
 from spacy_textsim.tables.word_vectors import make_splitter
-from spacy_textsim.training.vocabulary import estimate_word_shares
+from spacy_textsim.vectors.distillation.vocabulary import estimate_word_shares
 
 
 @pytest.mark.parametrize(

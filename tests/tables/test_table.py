@@ -6,9 +6,10 @@ from huggingface_hub.utils import filter_repo_objects
 from model2vec import StaticModel
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
-from spacy_textsim import TextsimError, storage
-from spacy_textsim.tables.loading import table_from_bytes
+from spacy_textsim import TextsimError
+from spacy_textsim.core import storage
 from spacy_textsim.tables.model2vec import download_model2vec, read_model2vec, write_model2vec
+from spacy_textsim.tables.saved import table_from_bytes
 from spacy_textsim.tables.splitter import Splitter
 from spacy_textsim.tables.table import Table
 from spacy_textsim.tables.word_vectors import build_word_table

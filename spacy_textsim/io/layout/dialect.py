@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from ..decoding import Decoded
+from ..charsets import Decoded
 from ..formats import FileError
 from ..options import NO_DELIMITER, ReadOptions
 from .header import TOP_ROWS

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...errors import TextsimError
+from ...core.errors import TextsimError
 from .graph import GRAPH_FILE
 
 # Besides the transformer's own weights for torch, all that a model needs. No code, no pickle.

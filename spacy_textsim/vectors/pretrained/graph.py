@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ...errors import import_extra
+from ...core.errors import import_extra
 from ..sessions import map_equal_lengths, open_session
 
 GRAPH_FILE = "model.onnx"

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 
-from ...errors import TextsimError, import_extra
+from ...core.errors import TextsimError, import_extra
 from .encoder import PretrainedEncoder
 from .folder import ModelFolder
 from .graph import GRAPH_FILE, Graph
@@ -37,7 +37,8 @@ def load_pretrained(name: str, prompt: str | None = None) -> PretrainedEncoder:
 
 def _read_steps(folder: ModelFolder) -> dict[str, Any] | None:
     """The modules after the transformer, with their weights, unless one of them needs torch."""
-    steps, weights = folder.modules[1:], {}
+    steps = folder.modules[1:]
+    weights: dict[str, np.ndarray] = {}
     for number, step in enumerate(steps):
         path = folder.path / step.get("path", "") / "model.safetensors"
         if not can_apply(step) or (step["type"] == "Dense" and not path.is_file()):

@@ -1,0 +1,79 @@
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import spacy
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ..core.errors import TextsimError
+from ..core.texts import Text, get_strings
+from ..tables.recipe import Recipe
+from ..vectors.pipelines import ensure_vectorizer
+
+
+class SifTransformer(TransformerMixin, BaseEstimator):
+    """Texts to vectors, for scikit-learn's `Pipeline` and `GridSearchCV`.
+
+    `model` is a pipeline's name or folder. `lang` defaults to its language, else to English. The
+    two mappings hold the components' settings.
+    """
+
+    vectorizer_: Any
+
+    def __init__(
+        self,
+        model: str | None = None,
+        *,
+        lang: str | None = None,
+        word_filter: bool = False,
+        vectorizer_config: Mapping[str, Any] | None = None,
+        filter_config: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.model = model
+        self.lang = lang
+        self.word_filter = word_filter
+        self.vectorizer_config = vectorizer_config
+        self.filter_config = filter_config
+
+    def fit(self, X: Iterable[Text], y: Iterable[Any] | None = None) -> Self:
+        texts = get_strings(X)
+        source = spacy.load(self.model) if self.model else spacy.blank(self.lang or "en")
+        settings = dict(self.vectorizer_config or {})
+        recipe = [field.name for field in fields(Recipe) if field.name in settings]
+        if self.lang not in (None, source.lang):
+            raise TextsimError(f"`lang` is '{self.lang}', but `model` is for '{source.lang}'.")
+        if self.model and recipe and settings.get("table") != "vocab":
+            raise TextsimError(
+                f"`model` brings a table, and `vectorizer_config` builds another by {recipe}. Give "
+                "one of them, or set `table` to 'vocab' to build on the model's word vectors."
+            )
+        nlp = spacy.blank(str(source.lang), vocab=source.vocab)
+        self.vectorizer_ = nlp.add_pipe("sif_vectorizer", config=settings)
+        if recipe:
+            self.vectorizer_.fit(texts)
+        else:
+            self.vectorizer_.table = ensure_vectorizer(source).table
+        self.filter_: Any = None
+        if self.word_filter:
+            if y is None:
+                raise TextsimError("`word_filter` learns from labels. Pass them as `y`.")
+            self.filter_ = nlp.add_pipe(
+                "variance_word_filter", config=dict(self.filter_config or {})
+            )
+            self.filter_.fit(texts, y)
+        return self
+
+    def transform(self, X: Iterable[Text]) -> np.ndarray:
+        check_is_fitted(self)
+        table, texts = self.vectorizer_.table, get_strings(X)
+        return self.filter_.encode(table, texts) if self.filter_ else table.encode(texts)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        return np.array([f"sif{column}" for column in range(self.vectorizer_.table.width)], object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags

@@ -1,0 +1,1 @@
+"""CwVW-SIF: the words that tell classes apart."""

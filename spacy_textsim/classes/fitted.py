@@ -1,0 +1,89 @@
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.training import Example
+
+from ..core.errors import TextsimError
+from ..core.links import check_fingerprint, require_link
+from ..core.pipes import BatchPipe
+from ..core.texts import Text, get_strings, is_dummy_corpus, list_texts
+from ..tables.table import Table
+from ..vectors.sif_vectorizer import SifVectorizer
+from .labels import LabelledTexts, read_classes
+
+ExampleReader = Callable[[Language], Iterable[Example]]
+
+
+class FittedOnClasses(BatchPipe):
+    """A component that is fitted at once to labelled texts, on a vectorizer's table."""
+
+    train_command = "classes"
+    vectorizer_name: str
+    vectorizer: SifVectorizer | None = None
+    cats_prefix = ""
+    cfg: dict[str, Any]  # Empty until it is fitted.
+
+    @property
+    def table(self) -> Table:
+        """The vectorizer's table, once it is known to be the one that was fitted on."""
+        table = self._get_linked_table()
+        if not self.cfg:
+            raise TextsimError(
+                f"'{self.name}' needs labelled texts. Call its `fit(texts, labels)`, or run "
+                "`textsim train classes FILE -o DIR`."
+            )
+        check_fingerprint(self.cfg["table"], self.vectorizer, self.name, self.train_command)
+        return table
+
+    def fit(
+        self,
+        texts: Iterable[Text],
+        labels: Iterable[Any],
+        dev: tuple[Iterable[Text], Iterable[Any]] | None = None,
+    ) -> Self:
+        """Each text has a label or a list of them. `dev` is such a pair, for the choices."""
+        given, dev_given = list_texts(texts), list_texts(dev[0] if dev else [])
+        data = read_classes(get_strings(given), list(labels))
+        held_out = read_classes(get_strings(dev_given), list(dev[1]), data.labels) if dev else None
+        self.fit_classes(data, held_out, given + dev_given)
+        return self
+
+    def fit_classes(
+        self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
+    ) -> None:
+        """`sources` may hold the texts' Docs, whose annotations then need not be made again."""
+        raise NotImplementedError
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        corpus: ExampleReader | None = None,
+        dev: ExampleReader | None = None,
+    ) -> None:
+        texts, labels = self._read_examples(corpus(nlp) if corpus and nlp else get_examples(), nlp)
+        if is_dummy_corpus(texts):
+            self.table  # noqa: B018  With nothing to learn from, it must be fitted already.
+        else:
+            self.fit(texts, labels, self._read_examples(dev(nlp), nlp) if dev and nlp else None)
+
+    def _read_examples(
+        self, examples: Iterable[Example], nlp: Language | None
+    ) -> tuple[list[str], list[Any]]:
+        """The cats with this component's prefix, else those with no other component's."""
+        prefix, pipes = self.cats_prefix, nlp.components if nlp else []
+        others = tuple({getattr(pipe, "cats_prefix", "") for _, pipe in pipes} - {"", prefix})
+        texts, labels = [], []
+        for example in examples:
+            cats = example.reference.cats
+            names = [name for name in cats if not name.startswith(others)]
+            own = [name for name in names if name.startswith(prefix)] or names
+            true = [name.removeprefix(prefix) for name in own if cats[name] >= 0.5]
+            texts.append(example.reference.text)
+            labels.append(true if own else None)
+        return texts, labels
+
+    def _get_linked_table(self) -> Table:
+        return require_link(self, "vectorizer", self.name).table

@@ -1,0 +1,98 @@
+"""The default head: linear SVMs on three views of the table's rows and on hashed n-grams."""
+
+import numpy as np
+
+from ...nn.kernels import multiply_rows
+from ...tables.table import Lookup
+from ...tables.weighted import sum_rows
+from .base import Batch, Head, Settings
+from .solver import fit_svms
+from .term_rows import TermRows, build_term_matrix
+from .views import take_views
+
+_BIAS_INPUT = 0.3
+
+
+class FoldedRows:
+    """The table's rows times a view's weights, each worked out when it is first needed."""
+
+    def __init__(self, rows: np.ndarray, weights: np.ndarray) -> None:
+        self.rows, self.weights = rows, weights
+        self.products = np.zeros((len(rows), len(weights)), np.float32)
+        self.is_ready = np.zeros(len(rows), bool)
+
+    def prepare(self, ids: np.ndarray) -> np.ndarray:
+        is_ready = self.is_ready[ids]
+        if not is_ready.all():
+            new = np.unique(ids[~is_ready])
+            self.products[new] = _multiply(self.rows[new].astype(np.float32), self.weights)
+            self.is_ready[new] = True
+        return self.products
+
+
+class LinearHead(Head):
+    choices = {
+        "terms": (1.0, 0.5, 2.0),
+        "opening": (0.3, 0.0, 0.7),
+        "extremes": (0.7, 0.0),
+        "cost": (1.0, 3.0),
+        "soft_weights": (0, 1),
+    }
+    tuning_size = 40_000
+    takes_invented_texts = True
+
+    def __init__(self, arrays: dict[str, np.ndarray]) -> None:
+        super().__init__(arrays)
+        self.terms = TermRows(arrays["keys"], arrays["rows"], arrays["scales"])
+        self._folded: dict[str, FoldedRows] = {}
+
+    @classmethod
+    def fit(cls, batch: Batch, targets: np.ndarray, settings: Settings) -> "LinearHead":
+        views, (words, rows, _) = take_views(batch.lookup, batch.word_weights), batch.lookup
+        whole, opening = (
+            sum_rows(views.ranges, words.ids, scales, rows)
+            for scales in (views.whole, views.opening)
+        )
+        if batch.additions is not None:
+            whole += batch.additions
+        extremes, centre = views.extremes, views.extremes.mean(axis=0)
+        extremes -= centre
+        spread = max(float(np.linalg.norm(extremes) / np.sqrt(len(extremes))), 0.1)
+        parts = [whole, opening, extremes, np.ones((len(whole), 1), np.float32)]
+        factors = [1.0, settings["opening"], settings["extremes"] / spread, _BIAS_INPUT]
+        widths = [part.shape[1] for part in parts]
+        column_factors = np.repeat(np.array(factors, np.float32), widths)
+        dense = np.hstack(parts)
+        dense *= column_factors
+        terms, fold = build_term_matrix(batch, targets.shape[1])
+        terms.data *= settings["terms"]
+        weights, term_weights = fit_svms(dense, terms, targets, settings["cost"])
+        fitted = np.split(weights * column_factors, np.cumsum(widths)[:-1], axis=1)
+        arrays = dict(zip(("whole", "opening", "extremes"), fitted, strict=False))
+        arrays["bias"] = fitted[3][:, 0] - fitted[2] @ centre - 1
+        arrays |= fold(term_weights * settings["terms"])
+        return cls({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+
+    def score(self, batch: Batch) -> np.ndarray:
+        views = take_views(batch.lookup, batch.word_weights)
+        scores = self.terms.score(batch) + self.arrays["bias"]
+        scores += self._score_sum(batch.lookup, views.ranges, views.whole, "whole")
+        if self.arrays["opening"].any():
+            scores += self._score_sum(batch.lookup, views.ranges, views.opening, "opening")
+        if self.arrays["extremes"].any():
+            scores += _multiply(views.extremes, self.arrays["extremes"])
+        if batch.additions is not None:
+            scores += _multiply(batch.additions, self.arrays["whole"])
+        return scores
+
+    def _score_sum(
+        self, lookup: Lookup, ranges: np.ndarray, scales: np.ndarray, view: str
+    ) -> np.ndarray:
+        ids, folded = lookup.words.ids, self._folded.get(view)
+        if folded is None or folded.rows is not lookup.rows:
+            folded = self._folded[view] = FoldedRows(lookup.rows, self.arrays[view])
+        return sum_rows(ranges, ids, scales, folded.prepare(ids))
+
+
+def _multiply(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return multiply_rows(inputs, weights, np.zeros(0, np.float32))

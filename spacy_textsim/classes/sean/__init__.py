@@ -1,0 +1,1 @@
+"""SEAN: a classifier that attends to words and their expansions."""

@@ -1,0 +1,78 @@
+"""Choosing settings on held-out texts."""
+
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from ..core.splits import assign_folds, number_copies
+from ..tables.near_copies import group_near_duplicates
+from .labels import LabelledTexts
+
+FOLDS = 5
+ENOUGH_HELD_OUT = 3500
+# More texts than this change a choice little, and only cost time.
+MAX_TEXTS = 30_000
+
+
+class Split(NamedTuple):
+    training: LabelledTexts
+    held_out: LabelledTexts
+
+
+class Validation(NamedTuple):
+    """Held-out texts' scores and true classes, both as (texts, classes)."""
+
+    scores: np.ndarray
+    targets: np.ndarray
+
+    @property
+    def hits(self) -> np.ndarray:
+        return self.targets[np.arange(len(self.scores)), self.scores.argmax(axis=1)]
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.hits.mean())
+
+    def list_missed(self, labels: list[str]) -> list[str]:
+        """The classes that have held-out texts, none of which got a right answer."""
+        is_missed = self.targets.any(axis=0) & ~self.targets[self.hits].any(axis=0)
+        return list(compress(labels, is_missed))
+
+
+def make_splits(
+    data: LabelledTexts, dev: LabelledTexts | None, lang: str, seed: int, folds: int = FOLDS
+) -> list[Split]:
+    """The user's split, else as many folds as are needed. Too few texts give none."""
+    if dev is not None:
+        return [Split(data, dev)]
+    splits = _deal(data, group_near_duplicates(data.texts, lang), seed, folds)
+    # Where each class is one template, only exact copies can be kept together.
+    return splits or _deal(data, number_copies(data.texts), seed, folds)
+
+
+def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> list[Split]:
+    classes = data.targets.argmax(axis=1)
+    assigned = assign_folds(groups, folds, labels=classes, seed=seed)
+    splits: list[Split] = []
+    for fold in range(folds):
+        # A text is held out only if its class keeps an example to learn from.
+        is_held = assigned == fold
+        is_held &= np.isin(classes, classes[~is_held])
+        if is_held.any() and sum(len(split.held_out) for split in splits) < ENOUGH_HELD_OUT:
+            splits.append(Split(*(data.take(np.flatnonzero(side)) for side in (~is_held, is_held))))
+    return splits
+
+
+def sample(data: LabelledTexts, size: int = MAX_TEXTS) -> LabelledTexts:
+    return data if len(data) <= size else data.take(sample_positions(len(data), size))
+
+
+def sample_positions(count: int, size: int) -> np.ndarray:
+    return np.sort(np.random.default_rng(0).permutation(count)[:size])
+
+
+def is_better(scores: np.ndarray, others: np.ndarray, standard_errors: float) -> bool:
+    """Whether the mean of each text's score is higher by more than that much noise."""
+    gains = scores.astype(float) - others
+    return bool(gains.sum() > standard_errors * np.linalg.norm(gains))

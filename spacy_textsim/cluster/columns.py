@@ -1,0 +1,38 @@
+"""The columns that depend on one row alone. Their types are fixed, so all parts agree on them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+from spacy.language import Language
+
+from ..vectors.pipelines import get_vectorizer
+
+# (nlp, texts, **settings)
+Annotate = Callable[..., dict[str, pa.Array]]
+
+_TYPES = {
+    "predicted_label": pa.string(),
+    "confidence": pa.float64(),
+    "top_confidences": pa.list_(pa.float64()),
+} | dict.fromkeys(
+    ["predicted_labels", "top_labels", "deciding_words", "keyphrases"], pa.list_(pa.string())
+)
+
+
+def make_vectors(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
+    vectors = get_vectorizer(nlp).encode(texts)
+    return {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
+
+
+def make_keyphrases(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
+    from ..phrases.extractor import list_keyphrases
+
+    return {"keyphrases": pa.array(list_keyphrases(nlp, texts), _TYPES["keyphrases"])}
+
+
+def make_labels(nlp: Language, texts: list[str], **settings: Any) -> dict[str, pa.Array]:
+    from ..classes.answers import classify_texts
+
+    columns = classify_texts(nlp, texts, **settings)
+    return {name: pa.array(cells, _TYPES[name]) for name, cells in columns.items()}

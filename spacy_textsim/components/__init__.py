@@ -1,1 +1,0 @@
-"""One spaCy component a file."""

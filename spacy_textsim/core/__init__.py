@@ -1,0 +1,1 @@
+"""What every job needs: errors, saved formats, links between components, threads and pages."""

@@ -1,0 +1,20 @@
+"""Defaults and limits, which the command line reads before it imports anything heavy."""
+
+from .errors import TextsimError
+
+DEFAULT_THRESHOLD = 0.92
+INDEX_FILE = "index.safetensors"
+MAX_ROWS = 20_000_000
+
+
+def check_threshold(threshold: float) -> None:
+    if not 0 < threshold <= 1:
+        raise TextsimError(f"The threshold must be above 0 and at most 1, not {threshold}.")
+
+
+def check_row_count(count: int) -> None:
+    if count > MAX_ROWS:
+        raise TextsimError(
+            f"There are {count:,} texts, and one machine takes up to {MAX_ROWS:,}. "
+            "Split them, or use `textsim dedupe` with --workers or --scheduler."
+        )

@@ -1,0 +1,44 @@
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+from spacy.tokens import Doc, Span, Token
+
+from .errors import TextsimError
+
+Text = str | Doc | Span | Token
+
+
+def is_dummy_corpus(texts: Sequence[str]) -> bool:
+    """Whether this is what `nlp.initialize()` and `spacy assemble` offer for want of a corpus."""
+    return len(texts) == 1 and texts[0].strip() == "x y z"
+
+
+def get_string(text: Text, position: int = 0) -> str:
+    if isinstance(text, str):
+        return text
+    if isinstance(text, Doc | Span | Token):
+        return text.text
+    raise TextsimError(
+        f"Text {position} is {text!r:.40} ({type(text).__name__}), not a string, Doc or Span. "
+        'Use "" for a missing text.'
+    )
+
+
+def list_texts(texts: Iterable[Text]) -> list[Text]:
+    if type(texts) is list:
+        return texts
+    # A data frame would give its columns' names, and a mapping its keys.
+    if len(shape := getattr(texts, "shape", ())) > 1:
+        if shape[1:] != (1,):
+            raise TextsimError(f"Expected one column of texts, not a table of shape {shape}.")
+        return np.asarray(texts, object).ravel().tolist()
+    if isinstance(texts, Text | bytes | Mapping) or not isinstance(texts, Iterable):
+        raise TextsimError(f"Expected a list of texts, not one {type(texts).__name__}.")
+    return list(texts)
+
+
+def get_strings(texts: Iterable[Text]) -> list[str]:
+    listed = list_texts(texts)
+    if set(map(type, listed)) <= {str}:
+        return listed  # type: ignore[return-value]
+    return [get_string(text, position) for position, text in enumerate(listed)]

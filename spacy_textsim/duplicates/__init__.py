@@ -1,0 +1,1 @@
+"""Groups of rows that say the same, and their page."""

@@ -1,1 +1,0 @@
-"""Plain functions over texts and pairs of texts."""

@@ -1,1 +1,0 @@
-"""Thinc layers, one a file."""

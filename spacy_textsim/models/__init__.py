@@ -1,1 +1,0 @@
-"""Registered architectures. spaCy imports them at start-up, so they import lazily."""

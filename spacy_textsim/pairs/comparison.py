@@ -1,0 +1,59 @@
+"""The bulk calls that the paraphrase scorer serves."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.language import Language
+
+from ..core.errors import TextsimError
+from ..core.texts import Text, get_strings
+from .alignment.differences import Part, find_gravest, find_parts
+from .alignment.reader import load_reader
+from .check.explanation import complete_differences, cut_agreements
+from .pipelines import get_scorer
+
+
+@dataclass(frozen=True)
+class Explanation:
+    score: float
+    agreements: list[Part]
+    differences: list[Part]  # the gravest first
+
+
+def compare(nlp: Language, pairs: Iterable[Sequence[Text]]) -> np.ndarray:
+    """Float32 (n,): for each pair of texts, the probability that the two mean the same."""
+    return get_scorer(nlp).compare(*_get_sides(pairs), nlp)
+
+
+def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:
+    """The score, and the stretches of the two texts that agree and that differ."""
+    scorer, sides = get_scorer(nlp), _get_sides([(text1, text2)])
+    (parts,) = find_parts(load_reader(nlp.lang, scorer.table), *sides)
+    (one,), (other,) = sides
+    differences = complete_differences(str(nlp.lang), one, other, parts.differences)
+    agreements = cut_agreements(parts.agreements, differences, one, other)
+    return Explanation(scorer.compare(*sides, nlp).item(), agreements, differences)
+
+
+def list_differences(
+    nlp: Language, pairs: Iterable[Sequence[Text]], limit: int
+) -> Iterator[tuple[list[Part], int]]:
+    """Each pair's gravest differences, and the count of all."""
+    sides = _get_sides(pairs)
+    found = find_gravest(load_reader(nlp.lang, get_scorer(nlp).table), *sides, limit)
+    for one, other, (parts, count) in zip(*sides, found, strict=True):
+        if count < limit:  # Else the list is full already.
+            parts = complete_differences(str(nlp.lang), one, other, parts)
+            count = len(parts)
+        yield parts[:limit], count
+
+
+def _get_sides(pairs: Iterable[Sequence[Text]]) -> tuple[list[str], list[str]]:
+    texts1, texts2 = [], []
+    for position, pair in enumerate(pairs):
+        if not isinstance(pair, tuple | list | np.ndarray) or len(pair) != 2:
+            raise TextsimError(f"Pair {position} is {pair!r:.40}. Expected [(text1, text2), ...].")
+        texts1.append(pair[0])
+        texts2.append(pair[1])
+    return get_strings(texts1), get_strings(texts2)

@@ -1,0 +1,1 @@
+"""Glazkova's features, the annotations that they read, and their survey."""

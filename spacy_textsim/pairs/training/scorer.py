@@ -1,0 +1,51 @@
+import logging
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Config
+
+from ...nn.configs import find_component
+from ...tables.saved import load_embedded_table
+from ...vectors.pipelines import get_vectorizer
+from ...vectors.trainer import run_training
+from ..docs import DEFAULT_LABEL
+from .labelled_pairs import LabelledPairs
+from .lookalikes import invent_pairs
+
+logger = logging.getLogger(__name__)
+
+INVENTED_SHARE, MIN_INVENTED = 0.25, 500
+
+
+def train_pairs(
+    config: Config,
+    training: LabelledPairs,
+    dev: LabelledPairs,
+    base: Language | None = None,
+    *,
+    lookalikes: bool = True,
+) -> Language:
+    scorer = config["components"][find_component(config, "paraphrase_scorer")]
+    architecture = scorer.get("model", {}).get("@architectures", "AlignmentScorer")
+    invents = lookalikes and base is not None and "AlignmentScorer" in architecture
+    key = scorer.get("key", DEFAULT_LABEL)
+
+    def make_training(nlp: Language) -> Iterator[Doc]:
+        return (_add_lookalikes(training, nlp) if invents else training).make_docs(nlp, key)
+
+    return run_training(config, make_training, partial(dev.make_docs, key=key), base)
+
+
+def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:
+    table = get_vectorizer(nlp).table
+    if nlp.lang == "en" and table.fingerprint == load_embedded_table("en").fingerprint:
+        return given  # The embedded weights, from which training starts, know them already.
+    count = max(int(INVENTED_SHARE * len(given)), MIN_INVENTED)
+    texts = [text for pair in given.pairs for text in pair]
+    invented = dict(invent_pairs(table, str(nlp.lang), texts, count))
+    logger.info(f"Added {len(invented):,} look-alikes and rewordings, made from the texts.")
+    targets = np.outer(list(invented.values()), np.ones(given.targets.shape[1]))
+    return LabelledPairs([*given.pairs, *invented], np.vstack([given.targets, targets]))

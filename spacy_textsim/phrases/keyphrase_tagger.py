@@ -1,0 +1,245 @@
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import minibatch
+from thinc.api import Model
+
+from ..core.annotations import set_scored_spans
+from ..core.errors import TextsimError
+from ..core.pipes import TrainedBatchPipe
+from ..core.storage import pack, unpack
+from ..core.texts import Text, get_strings, is_dummy_corpus
+from ..core.threads import map_in_threads
+from ..nn.state import dump_model, restore_model
+from ..nn.token_batch import TokenBatch
+from .keyphrase import LABEL, Keyphrase
+from .tagger.batches import DocMaker, cut_by_tokens
+from .tagger.choice import (
+    UNTUNED_THRESHOLD,
+    UNTUNED_WEIGHTS,
+    Candidates,
+    Choice,
+    choose_phrases,
+    fit_cut,
+    fit_weights,
+    list_candidates,
+)
+from .tagger.hints import PhraseHints
+from .tagger.measures import list_gold, measure_joint_loss, name_phrases, score_head, score_spans
+from .tagger.memory import PhraseMemory
+from .tagger.span_labels import label_tokens, weigh_valid_labels
+
+DEFAULT_MAX_PHRASES = 10
+
+# Phrases may start or end with punctuation only if this share of the training phrases do.
+_COMMON_SHARE = 0.02
+_UNTUNED = {"weights": UNTUNED_WEIGHTS, "threshold": UNTUNED_THRESHOLD, "count": None}
+
+
+class KeyphraseTagger(TrainedBatchPipe):
+    """Finds the phrases that people would mark as a text's key ones, once shown some."""
+
+    file_name = "tagger.safetensors"
+    labels = (LABEL,)
+    max_batch_size = 256
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        key: str,
+        alpha: float,
+        hints: bool,
+        sequence_loss: bool,
+        threshold: float | None,
+        max_phrases: int | None,
+    ) -> None:
+        self.vocab = nlp.vocab
+        self.model = model
+        self.name = name
+        self.key = key
+        self.writes = f"doc.spans['{key}']"
+        self.alpha = alpha
+        self.uses_hints = hints
+        self.sequence_loss = sequence_loss
+        self.threshold = threshold
+        self.max_phrases = max_phrases
+        # Empty until there are weights. Then: hints, edge_punctuation, weights, threshold, count.
+        self.cfg: dict[str, Any] = {}
+        self._hints: PhraseHints | None = None
+        self._make_docs = DocMaker(nlp, name)
+
+    @property
+    def hints(self) -> PhraseHints:
+        if self._hints is None:
+            raise TextsimError(
+                f"'{self.name}' is untrained. Run `textsim train keyphrases FILE -o DIR`, "
+                "or use 'keyphrase_ranker', which needs no training."
+            )
+        if self.cfg["hints"] != self.uses_hints:
+            raise TextsimError(f"'{self.name}' was trained with hints = {self.cfg['hints']}.")
+        return self._hints
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Choice]]:
+        threshold, count = self.threshold, None
+        self.hints  # noqa: B018  Says so if there are no weights, even for empty Docs.
+        if threshold is None:
+            threshold, count = self.cfg["threshold"], self.cfg["count"]
+        limit = self.max_phrases or min(count or DEFAULT_MAX_PHRASES, DEFAULT_MAX_PHRASES)
+        candidates = self._list_candidates(docs)
+        return choose_phrases(candidates, self.cfg["weights"], threshold, limit, len(docs))
+
+    def set_annotations(self, docs: Sequence[Doc], choices: Sequence[list[Choice]]) -> None:
+        for doc, own in zip(docs, choices, strict=True):
+            spans = [Span(doc, start, end, LABEL) for start, end, _ in own]
+            set_scored_spans(doc, self.key, spans, [score for *_, score in own])
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        self.set_annotations(docs, self.predict(docs))
+
+    def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
+        """Each text's phrases, best first. Docs that are given stay unchanged."""
+        results = []
+        for batch in minibatch(get_strings(texts) if isinstance(texts, Text) else texts, 256):
+            docs = self._make_docs(batch, self._needs_pipeline)
+            for doc, own in zip(docs, self.predict(docs), strict=True):
+                spans = [(doc[start:end], score) for start, end, score in own]
+                results.append([Keyphrase(s.text, s.start_char, s.end_char, p) for s, p in spans])
+        return results
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        examples = list(get_examples())
+        if is_dummy_corpus([example.text for example in examples[:2]]):
+            self.hints  # noqa: B018  With nothing to learn from, there must be weights already.
+            return
+        if any(node.shims for node in self.model.walk()):
+            raise TextsimError(
+                f"'{self.name}' cannot save a wrapped PyTorch model. Add a `transformer` "
+                "component, and give the tagger a TransformerListener."
+            )
+        examples = [example for example in examples if self.key in example.reference.spans]
+        tokens, gold = self._read_examples(examples)
+        if not len(gold):
+            raise TextsimError(f"'{self.name}' has no phrases in {self.writes} to learn from.")
+        self._hints = PhraseHints.fit(tokens, gold)
+        share = np.mean(tokens.is_punct[gold[:, 0]] | tokens.is_punct[gold[:, 1] - 1])
+        self.cfg = {"hints": self.uses_hints, "edge_punctuation": bool(share > _COMMON_SHARE)}
+        self.cfg.update(_UNTUNED)
+        sample = [example.predicted for example in examples if len(example)][:10]
+        self.model.initialize(X=(sample, self._describe(TokenBatch(sample))))
+
+    def backpropagate(self, examples: list[Example]) -> float | None:
+        tokens, gold = self._read_examples(examples)
+        if not len(tokens):
+            return None
+        self.cfg.update(_UNTUNED)  # The tuning was for the earlier weights.
+        docs = [example.predicted for example in examples]
+        logits, backprop = self.model.begin_update((docs, self._describe(tokens, gold)))
+        labels = label_tokens(gold.tolist(), len(tokens))
+        lengths = tokens.lengths if self.sequence_loss else None
+        loss, gradients = measure_joint_loss(logits, labels, self.alpha, lengths)
+        # A listener must see the whole batch, so texts without the span group stay in, weightless.
+        is_labelled = np.array([self.key in example.reference.spans for example in examples])
+        weights = is_labelled[tokens.texts] / len(examples)
+        backprop([(gradient * weights[:, None]).astype(np.float32) for gradient in gradients])
+        return float(loss @ weights)
+
+    def calibrate(self, examples: Sequence[Example], nlp: Language | None = None) -> None:
+        """Fit the scores, the threshold and the count a text on texts that were held out."""
+        examples = [example for example in examples if self.key in example.reference.spans]
+        gold = [name_phrases(example.reference.spans[self.key]) for example in examples]
+        if not any(gold):
+            return
+        docs = self._make_docs([example.predicted for example in examples], self._needs_pipeline)
+
+        def is_right(text: int, start: int, end: int) -> bool:
+            return docs[text][start:end].text.lower() in gold[text]
+
+        candidates = self._list_candidates(docs)
+        hits = list(map(is_right, candidates.texts.tolist(), *candidates.bounds.T.tolist()))
+        weights = fit_weights(candidates.evidence, np.array(hits, bool))
+        choices = choose_phrases(
+            candidates, weights, 0, self.max_phrases or DEFAULT_MAX_PHRASES, len(docs)
+        )
+        ranked = [
+            [(score, is_right(text, start, end)) for start, end, score in own]
+            for text, own in enumerate(choices)
+        ]
+        threshold, count = fit_cut(ranked, sum(map(len, gold)))
+        self.cfg.update(weights=weights, threshold=threshold, count=count)
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        examples = [example for example in examples if self.key in example.reference.spans]
+        tokens, gold = self._read_examples(examples)
+        if not len(tokens):
+            return {}
+        docs, labels = [one.predicted for one in examples], label_tokens(gold.tolist(), len(tokens))
+        keywords, phrases = self._predict_logits(docs, tokens)
+        guesses = weigh_valid_labels(phrases, tokens.lengths).argmax(axis=1)
+        return {
+            **score_spans(examples, self.key),
+            **score_head("keyword_head", keywords.argmax(axis=1), np.sign(labels)),
+            **score_head("phrase_head", guesses, labels),
+        }
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        memories = self.hints._asdict()
+        nodes, arrays = dump_model(self.model)
+        for name, memory in memories.items():
+            arrays.update({f"{name}/{field}": array for field, array in memory._asdict().items()})
+        return pack("tagger", {"cfg": self.cfg, "nodes": nodes}, arrays)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        settings, arrays = unpack("tagger", data)
+        memories = [
+            PhraseMemory(*(arrays.pop(f"{name}/{field}").copy() for field in PhraseMemory._fields))
+            for name in PhraseHints._fields
+        ]
+        restore_model(self.model, settings["nodes"], arrays)
+        self.cfg, self._hints = settings["cfg"], PhraseHints(*memories)
+        return self
+
+    @property
+    def _needs_pipeline(self) -> bool:
+        return self.model.get_ref("tok2vec").name != "table_embed"
+
+    def _read_examples(self, examples: Sequence[Example]) -> tuple[TokenBatch, np.ndarray]:
+        """The tokens, and the gold spans' (start, end) among them."""
+        tokens = TokenBatch([example.predicted for example in examples])
+        gold = [
+            (first + start, first + end)
+            for first, example in zip(tokens.starts.tolist(), examples, strict=True)
+            for start, end in list_gold(example, self.key)
+        ]
+        return tokens, np.array(gold, np.int64).reshape(-1, 2)
+
+    def _describe(self, tokens: TokenBatch, gold: np.ndarray | None = None) -> np.ndarray:
+        hints = self.hints
+        return hints.describe(tokens, gold) if self.uses_hints else np.zeros((len(tokens), 0), "f")
+
+    def _predict_logits(self, docs: Sequence[Doc], tokens: TokenBatch) -> list[np.ndarray]:
+        hints, edges = self._describe(tokens), np.append(tokens.starts, len(tokens))
+        logits = [np.empty((len(tokens), classes), np.float32) for classes in (2, 5)]
+
+        def predict_batch(batch: slice) -> None:
+            rows = slice(edges[batch.start], edges[batch.stop])
+            if rows.stop > rows.start:
+                logits[0][rows], logits[1][rows] = self.model.predict((docs[batch], hints[rows]))
+
+        # Another tok2vec may not be safe on threads.
+        run = map if self._needs_pipeline else map_in_threads
+        list(run(predict_batch, list(cut_by_tokens(docs))))
+        return logits
+
+    def _list_candidates(self, docs: Sequence[Doc]) -> Candidates:
+        tokens = TokenBatch(docs)
+        _, logits = self._predict_logits(docs, tokens)
+        return list_candidates(logits, tokens, self.hints.phrases, self.cfg["edge_punctuation"])

@@ -1,0 +1,85 @@
+"""Rows with lists of phrases, or posts with hashtags, as Docs with a span group."""
+
+import logging
+import re
+from collections.abc import Sequence
+from itertools import compress
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...core.errors import TextsimError
+from ...io.cells import as_text, read_written_list
+from ...io.formats import name_of
+from ...io.options import ReadOptions
+from ...io.readers import read_rows
+from ...io.rows import Rows
+from ..keyphrase import KEY
+from .hashtags import read_hashtags
+from .labelled_phrases import make_phrase_docs, read_span_docs
+
+logger = logging.getLogger(__name__)
+
+_SEPARATORS = ("\n", ";；", "|", ",，、")
+
+
+def read_phrase_docs(
+    path: Path,
+    reading: ReadOptions,
+    nlp: Language,
+    columns: Sequence[str] | None,
+    label_column: str | None,
+) -> list[Doc]:
+    if path.suffix == ".spacy":
+        docs = read_span_docs(path, nlp, label_column)
+    else:
+        docs = read_phrase_rows(read_rows(path, reading), nlp, columns, label_column)
+    if not any(doc.spans[KEY] for doc in docs):
+        raise TextsimError(f"{name_of(path)}: no text holds one of its phrases.")
+    return docs
+
+
+def read_phrase_rows(
+    rows: Rows, nlp: Language, columns: Sequence[str] | None, label_column: str | None
+) -> list[Doc]:
+    """Rows with lists of phrases, or else posts with hashtags."""
+    source, texts = name_of(rows.path), rows.texts(columns)
+    if label_column or rows.has_column(KEY):
+        cells = rows.values(label_column or KEY)
+        docs = make_phrase_docs(texts, parse_phrases(cells, source), nlp, source)
+        is_given = [isinstance(cell, list) or bool(as_text(cell).strip()) for cell in cells]
+        if blank := is_given.count(False):
+            logger.warning(f"{source}: left out {blank:,} row(s) with a blank cell. [] means none.")
+        return list(compress(docs, is_given))
+    texts, tags = read_hashtags(texts, str(nlp.lang))
+    if not any(tags):
+        raise TextsimError(
+            f"{source}: there is no column {KEY!r}, and no text has a hashtag. Name the column "
+            "that lists the phrases with --label-column."
+        )
+    docs = make_phrase_docs(texts, tags, nlp, source)
+    tagged = [doc for doc, own in zip(docs, tags, strict=True) if own]
+    logger.info(
+        f"{source}: took hashtags as labels; {len(tagged):,} of {len(docs):,} texts have some."
+    )
+    return tagged
+
+
+def parse_phrases(cells: Sequence[Any], source: str) -> list[list[str]]:
+    """A cell is a list, a list written out, or phrases parted by the column's one separator."""
+    cells = list(map(read_written_list, cells))
+    written = [set(cell.strip()) for cell in cells if isinstance(cell, str)]
+    counts = {signs: sum(not cell.isdisjoint(signs) for cell in written) for signs in _SEPARATORS}
+    # A sign in a few cells, as in "AT&amp;T", does not displace the one that most cells use.
+    separators = next(signs for signs in counts if 2 * counts[signs] >= max(counts.values()))
+    lists = []
+    for number, cell in enumerate(cells, 1):
+        parts = re.split(f"[{separators}]", cell) if isinstance(cell, str) else cell
+        parts = parts if isinstance(parts, list) else [parts]
+        if any(isinstance(part, list | dict | bytes) for part in parts):
+            raise TextsimError(f"{source}: row {number}: expected phrases, not {cell!r:.60}.")
+        phrases = (as_text(part).encode(errors="replace").decode().strip() for part in parts)
+        lists.append(list(dict.fromkeys(filter(None, phrases))))
+    return lists

@@ -1,0 +1,58 @@
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Config
+
+from ...core.errors import TextsimError
+from ...core.splits import assign_folds
+from ...nn.configs import find_component
+from ...tables.near_copies import group_near_duplicates
+from ...vectors.pipelines import ensure_vectorizer
+from ...vectors.trainer import run_training
+from ..keyphrase import KEY
+
+FOLDS = 10
+MIN_EVAL_STEPS = 20
+
+
+def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], list[Doc]]:
+    """Train and dev, with near-duplicates on one side, and phrases on both."""
+    has_phrases = [len(doc.spans[KEY]) > 0 for doc in docs]
+    if sum(has_phrases) < FOLDS:
+        raise TextsimError(
+            f"{source}: {sum(has_phrases)} texts hold their phrases, too few to hold some out. "
+            f"Give at least {FOLDS}, or a --dev file."
+        )
+    groups = group_near_duplicates([doc.text for doc in docs], lang)
+    if len(set(groups[has_phrases].tolist())) < FOLDS:
+        groups = np.arange(len(docs))
+    is_dev = assign_folds(groups, FOLDS, labels=has_phrases) == 0
+    return list(compress(docs, ~is_dev)), list(compress(docs, is_dev))
+
+
+def fit_schedule(config: Config, docs: Sequence[Doc]) -> None:
+    """Evaluate a small corpus sooner, about once a pass, and so stop sooner."""
+    training = config["training"]
+    steps = max(sum(map(len, docs)) // training["batcher"]["size"], MIN_EVAL_STEPS)
+    if steps < training["eval_frequency"]:
+        patience = min(max(3 * steps, 10 * MIN_EVAL_STEPS), training["patience"])
+        training.update(eval_frequency=steps, patience=patience)
+
+
+def train_keyphrases(
+    config: Config, training: Sequence[Doc], dev: Sequence[Doc], base: Language | None = None
+) -> Language:
+    """The Docs hold their phrases in the span group "keyphrases"."""
+    config = config.copy()
+    name = find_component(config, "keyphrase_tagger")
+    tagger = config["components"][name]
+    embedding = tagger.get("model", {}).get("tok2vec", {})
+    if base is not None and "TableEmbed" in embedding.get("@architectures", ""):
+        embedding.setdefault("vectorizer", ensure_vectorizer(base).name)
+    if tagger.get("key", KEY) != KEY:
+        for doc in (*training, *dev):
+            doc.spans[tagger["key"]] = list(doc.spans[KEY])
+    return run_training(config, lambda nlp: training, lambda nlp: dev, base)

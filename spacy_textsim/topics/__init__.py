@@ -1,0 +1,1 @@
+"""Texts are linked to their neighbours, merged into groups, and named."""

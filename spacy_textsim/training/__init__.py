@@ -1,1 +1,0 @@
-"""Corpus readers, distillation and tuning."""
