@@ -16,8 +16,10 @@ from ..vectors.pipelines import ensure_vectorizer
 class SifTransformer(TransformerMixin, BaseEstimator):
     """Texts to vectors, for scikit-learn's `Pipeline` and `GridSearchCV`.
 
-    `model` is a pipeline's name or folder. `lang` defaults to its language, else to English. The
-    two mappings hold the components' settings.
+    model: The name or folder of a pipeline whose table to use.
+    lang: The language. By default the model's, or else English.
+    word_filter: Also fit a `variance_word_filter`, and weigh the words by it.
+    vectorizer_config, filter_config: The settings of the two components.
     """
 
     vectorizer_: Any
@@ -38,6 +40,14 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         self.filter_config = filter_config
 
     def fit(self, X: Iterable[Text], y: Iterable[Any] | None = None) -> Self:
+        """Build the table and fit the filter, as far as the settings ask for them.
+
+        X: A list of texts, or a data frame with one column.
+        y: Their labels, which only the filter needs.
+        RETURNS: The transformer itself.
+        RAISES: `model` conflicts with `lang` or with the table's settings, or the filter has no
+            labels.
+        """
         texts = get_strings(X)
         source = spacy.load(self.model) if self.model else spacy.blank(self.lang or "en")
         settings = dict(self.vectorizer_config or {})
@@ -66,6 +76,11 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Iterable[Text]) -> np.ndarray:
+        """Encode texts. Before `fit`, this raises scikit-learn's `NotFittedError`.
+
+        X: A list of texts, or a data frame with one column.
+        RETURNS: A float32 array with a row for each text.
+        """
         check_is_fitted(self)
         table, texts = self.vectorizer_.table, get_strings(X)
         return self.filter_.encode(table, texts) if self.filter_ else table.encode(texts)

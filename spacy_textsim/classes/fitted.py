@@ -42,7 +42,14 @@ class FittedOnClasses(BatchPipe):
         labels: Iterable[Any],
         dev: tuple[Iterable[Text], Iterable[Any]] | None = None,
     ) -> Self:
-        """Each text has a label or a list of them. `dev` is such a pair, for the choices."""
+        """Learn from labelled texts.
+
+        texts: Strings, Docs or Spans.
+        labels: A label, or a list of labels, for each text.
+        dev: A pair of other texts and their labels, on which to choose settings.
+        RETURNS: The component itself.
+        RAISES: The labels do not match the texts in number, or cannot be learned as classes.
+        """
         given, dev_given = list_texts(texts), list_texts(dev[0] if dev else [])
         data = read_classes(get_strings(given), list(labels))
         held_out = read_classes(get_strings(dev_given), list(dev[1]), data.labels) if dev else None

@@ -40,8 +40,14 @@ _BATCH_SHRINKAGE = 4
 
 
 class Predictions(NamedTuple):
-    probabilities: np.ndarray  # (texts, labels)
-    labels: list[str | None]  # None where it abstains
+    """What a classifier's `predict` gives.
+
+    probabilities: A float32 array with a row for each text and a column for each class.
+    labels: For each text its likeliest label, or None where the classifier abstains.
+    """
+
+    probabilities: np.ndarray
+    labels: list[str | None]
 
 
 class SifClassifier(FittedOnClasses):
@@ -95,6 +101,7 @@ class SifClassifier(FittedOnClasses):
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """The classes, in the order of the probabilities' columns."""
         return tuple(self.cfg.get("labels", ()))
 
     def classify(
@@ -104,10 +111,22 @@ class SifClassifier(FittedOnClasses):
         abstention: float | None = None,
         min_precision: float | None = None,
     ) -> list[str | None]:
+        """Label texts.
+
+        texts: Strings, Docs or Spans.
+        abstention, min_precision: As for `predict`.
+        RETURNS: For each text its likeliest label, or None where the classifier abstains.
+        RAISES: As for `predict`.
+        """
         return self.predict(texts, abstention=abstention, min_precision=min_precision).labels
 
     def predict_probabilities(self, texts: Iterable[Text]) -> np.ndarray:
-        """Float32 (texts, labels)."""
+        """Score texts for every class.
+
+        texts: Strings, Docs or Spans.
+        RETURNS: A float32 array with a row for each text and a column for each of `labels`.
+        RAISES: The classifier is not fitted, or was fitted on another table.
+        """
         return self.predict(texts).probabilities
 
     def predict(
@@ -117,6 +136,17 @@ class SifClassifier(FittedOnClasses):
         abstention: float | None = None,
         min_precision: float | None = None,
     ) -> Predictions:
+        """Score and label texts in one pass.
+
+        texts: Strings, Docs or Spans.
+        abstention: The share of right answers that may be given up to refuse off-topic texts. By
+            default, the component's setting.
+        min_precision: Also abstain below the confidence at which held-out answers reached this
+            precision.
+        RETURNS: A `Predictions`.
+        RAISES: The classifier is not fitted or was fitted on another table, or a setting is out of
+            range.
+        """
         self.table  # noqa: B018  Says so if the classifier is not fitted.
         given, verdicts = list_texts(texts), self.verdicts
         strings, additions = get_strings(given), self.find_additions(given)

@@ -41,7 +41,15 @@ _ROOMY_SETTINGS = {
 def connect(
     scheduler: str | None = None, *, workers: int | None = None, memory_limit: str | None = None
 ) -> Iterator[Client]:
-    """A client of the scheduler at this address, or of one-thread workers on 127.0.0.1."""
+    """Join a Dask cluster or start a local one, in a `with` statement.
+
+    scheduler: The address of a running cluster.
+    workers: The number of one-thread workers to start on 127.0.0.1 instead.
+    memory_limit: The memory for each of those, such as "4GB". By default, its share of the machine.
+    RETURNS: A context manager that gives the Dask client.
+    RAISES: Both or neither of `scheduler` and `workers` are given, the scheduler cannot be reached
+        or is lost, or several workers die on one task.
+    """
     if (scheduler is None) == (workers is None):
         raise TextsimError("Give either --scheduler, for a running cluster, or --workers.")
     if scheduler is not None and memory_limit:

@@ -27,19 +27,41 @@ Columns = str | Sequence[str]
 
 
 def embed(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
-    """Adds `vector`, a list of float32."""
+    """Give each row a vector.
+
+    nlp: The pipeline, which is sent to each worker.
+    frame: A Dask DataFrame.
+    columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    RETURNS: The frame with the column `vector`, a list of float32.
+    RAISES: There is no Dask client, or the frame lacks a column.
+    """
     return _annotate(make_vectors, nlp, frame, columns)
 
 
 def classify(
     nlp: Language, frame: dd.DataFrame, columns: Columns = "text", **settings: Any
 ) -> dd.DataFrame:
-    """Adds `predicted_label` and `confidence`. The settings are those of `classify_texts`."""
+    """Label each row.
+
+    nlp: The pipeline, which is sent to each worker.
+    frame: A Dask DataFrame.
+    columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    settings: `top`, `explain`, `abstention` and `min_precision`, as in `textsim classify`.
+    RETURNS: The frame with that command's columns, such as `predicted_label` and `confidence`.
+    RAISES: There is no Dask client, or the frame lacks a column, or the pipeline has no classifier.
+    """
     return _annotate(partial(make_labels, **settings), nlp, frame, columns)
 
 
 def list_keyphrases(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
-    """Adds `keyphrases`, a list of strings."""
+    """List each row's key phrases.
+
+    nlp: The pipeline, which is sent to each worker.
+    frame: A Dask DataFrame.
+    columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    RETURNS: The frame with the column `keyphrases`, a list of strings.
+    RAISES: There is no Dask client, or the frame lacks a column.
+    """
     return _annotate(make_keyphrases, nlp, frame, columns)
 
 
@@ -55,9 +77,20 @@ def find_duplicates(
     verify: bool = True,
     shard_rows: int | None = None,
 ) -> dd.DataFrame:
-    """Adds the columns of `textsim dedupe`, in which rows count from 1 in the frame's order.
+    """Point each row to an earlier one that says the same.
 
     The search runs at once, and the workers hold the frame until the result is dropped.
+
+    nlp: The pipeline, which is sent to each worker.
+    frame: A Dask DataFrame.
+    columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    threshold, verify: As for `spacy_textsim.find_duplicates`.
+    against: Another frame. Each row is then looked for there only.
+    within: A column. Only rows that agree on it are merged.
+    id_column: A column of ids, from which to add `duplicate_of_id`.
+    shard_rows: The number of rows that one task searches.
+    RETURNS: The frame with the columns of `textsim dedupe`, in which rows count from 1.
+    RAISES: There is no Dask client, or the frame lacks a column, or a setting is out of range.
     """
     check_settings(nlp, threshold, verify, shard_rows)
     frames = [frame] if against is None else [against, frame]

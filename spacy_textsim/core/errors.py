@@ -4,7 +4,7 @@ from types import ModuleType
 
 
 class TextsimError(ValueError):
-    """Something that the user can mend. The command line prints it without a traceback."""
+    """A `ValueError` that the user can mend. The command line prints it without a traceback."""
 
 
 def require_module(module: str, job: str, last_python: str) -> None:

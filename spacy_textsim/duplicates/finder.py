@@ -18,18 +18,30 @@ from .verifier import Verifier
 
 @dataclass(frozen=True)
 class Duplicates:
-    """Rows count from 0. With `against`, the rows that are pointed to are positions in it."""
+    """What `find_duplicates` finds. Rows count from 0.
 
-    duplicate_of: np.ndarray  # the kept row that each text repeats, or -1
-    scores: np.ndarray  # the score against that row, or 0
-    rejected: np.ndarray  # (pairs, 2): a kept text, and a neighbour that it was tried against
-    rejected_scores: np.ndarray  # NaN for a pair that cannot be verified
+    With `against`, the rows that are pointed to are positions in `against`.
+
+    duplicate_of: For each text, the kept row that it repeats, or -1.
+    scores: For each text, its score against that row, or 0.
+    rejected: An array of pairs: a kept text, and a neighbour that it was tried against.
+    rejected_scores: The score of each such pair, or NaN if it cannot be verified.
+    blank_count: The number of empty texts.
+    unknown_count: The number of texts with no word that the table knows.
+    threshold: The threshold that was used.
+    """
+
+    duplicate_of: np.ndarray
+    scores: np.ndarray
+    rejected: np.ndarray
+    rejected_scores: np.ndarray
     blank_count: int
-    unknown_count: int  # texts with no word that the table knows
+    unknown_count: int
     threshold: float
 
     @property
     def unverified_count(self) -> int:
+        """The number of pairs that cannot be verified."""
         return int(np.isnan(self.rejected_scores).sum())
 
     @cached_property
@@ -52,10 +64,19 @@ def find_duplicates(
     against_within: Iterable[Hashable] | None = None,
     verify: bool = True,
 ) -> Duplicates:
-    """Point each text to an earlier one that says the same, or to such a text in `against`.
+    """Point each text to an earlier one that says the same.
 
-    `threshold` is the least probability of the same meaning; without `verify`, the least cosine.
-    `within` has a value for each text, and only texts with equal values are merged.
+    nlp: A pipeline with a `sif_vectorizer`. Its scorer verifies the pairs; an English pipeline
+        without one borrows the embedded scorer.
+    texts: Strings, Docs or Spans.
+    threshold: The least probability of the same meaning; without `verify`, the least cosine.
+    against: Other texts. Each text is then looked for among these only.
+    within: A value for each text. Only texts with equal values are merged.
+    against_within: Such a value for each text of `against`.
+    verify: False skips the scorer and the check, and so merges look-alikes.
+    RETURNS: A `Duplicates`.
+    RAISES: The threshold is out of range, `within` has the wrong length, there are too many texts,
+        or there is no scorer for the language.
     """
     check_threshold(threshold)
     references, own = get_strings(() if against is None else against), get_strings(texts)

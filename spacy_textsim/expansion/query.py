@@ -11,10 +11,16 @@ from .semantic_unit_expander import SemanticUnitExpander
 def expand_query(
     nlp: Language, text: Text, *, k: int | None = 5, expansion_weight: float = 0.5
 ) -> dict[str, float]:
-    """Terms in lower case with their weights, heaviest first.
+    """Turn a text into weighted terms for a keyword search engine.
 
-    The text's own words weigh 1, but for stop words outside the units. Each unit adds its first
-    `k` expansions, at `expansion_weight` times their cosine.
+    The text's own words weigh 1. Stop words outside its units are left out.
+
+    nlp: A pipeline with a `semantic_unit_expander`.
+    text: A string, Doc or Span.
+    k: The most near words that a unit adds, or None for all.
+    expansion_weight: A near word weighs this times its cosine. Above 0, and at most 1.
+    RETURNS: A dict from each term, in lower case, to its weight, heaviest first.
+    RAISES: The pipeline has no expander, or a setting is out of range.
     """
     if (k is not None and k < 0) or not 0 < expansion_weight <= 1:
         raise TextsimError("`k` cannot be negative, and `expansion_weight` must be in (0, 1].")

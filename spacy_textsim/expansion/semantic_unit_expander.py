@@ -56,7 +56,11 @@ class SemanticUnitExpander(Provider, BatchPipe):
         return thesaurus
 
     def expand(self, phrase: str) -> list[tuple[str, float]]:
-        """The nearest words to one phrase, which needs no parse."""
+        """Find the nearest words to one phrase. This needs no parse.
+
+        phrase: A string.
+        RETURNS: A list of words with their cosines, nearest first.
+        """
         return unpack_expansion(self.thesaurus.look_up([phrase])[0].expansion)
 
     def get_expansions(self, doc: Doc) -> list[list[tuple[str, float]]] | None:

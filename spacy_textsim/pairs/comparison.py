@@ -16,18 +16,37 @@ from .pipelines import get_scorer
 
 @dataclass(frozen=True)
 class Explanation:
+    """What `explain` finds in two texts.
+
+    score: The probability that they mean the same.
+    agreements: A `Part` for each stretch in which they agree.
+    differences: A `Part` for each stretch in which they differ, the gravest first.
+    """
+
     score: float
     agreements: list[Part]
-    differences: list[Part]  # the gravest first
+    differences: list[Part]
 
 
 def compare(nlp: Language, pairs: Iterable[Sequence[Text]]) -> np.ndarray:
-    """Float32 (n,): for each pair of texts, the probability that the two mean the same."""
+    """Score pairs of texts by whether they mean the same.
+
+    nlp: A pipeline with a `paraphrase_scorer`.
+    pairs: Pairs of strings, Docs or Spans.
+    RETURNS: A float32 array with a probability for each pair.
+    RAISES: The pipeline has no scorer, or an item is not a pair of texts.
+    """
     return get_scorer(nlp).compare(*_get_sides(pairs), nlp)
 
 
 def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:
-    """The score, and the stretches of the two texts that agree and that differ."""
+    """Say where two texts agree and where they differ.
+
+    nlp: A pipeline with a `paraphrase_scorer`.
+    text1, text2: Strings, Docs or Spans.
+    RETURNS: An `Explanation`.
+    RAISES: The pipeline has no scorer.
+    """
     scorer, sides = get_scorer(nlp), _get_sides([(text1, text2)])
     (parts,) = find_parts(load_reader(nlp.lang, scorer.table), *sides)
     (one,), (other,) = sides

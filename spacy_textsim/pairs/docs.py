@@ -43,7 +43,11 @@ def name_labels(key: str) -> tuple[str, str]:
 
 
 def join_pair(text1: str, text2: str) -> str:
-    """The text of a pair Doc. A sign in either text is doubled, so that it stays text."""
+    """Join two texts into one, which is how spaCy's own tools take a pair.
+
+    text1, text2: Strings. The joining sign is doubled inside them, so that it stays text.
+    RETURNS: The string to pass to `nlp`.
+    """
     return text1.replace(SIGN, SIGN * 2) + SEPARATOR + text2.replace(SIGN, SIGN * 2)
 
 

@@ -6,7 +6,14 @@ KEY, LABEL = "keyphrases", "KEYPHRASE"
 
 
 class Keyphrase(NamedTuple):
+    """One key phrase of a text.
+
+    text: The phrase as it stands there.
+    start, end: Its offsets in characters.
+    score: Higher for a better phrase.
+    """
+
     text: str
-    start: int  # in characters
+    start: int
     end: int
     score: float

@@ -48,7 +48,12 @@ class KeyphraseRanker(BatchPipe):
         return require_link(self, "vectorizer", self.name).table
 
     def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
-        """Each text's phrases, best first. The tags of Docs and Spans are used if they have any."""
+        """List the key phrases of texts, without making Docs.
+
+        texts: Strings, Docs or Spans. Their tags are used if they have any.
+        RETURNS: For each text a list of `Keyphrase`, best first.
+        RAISES: An item is not a text, or the pipeline has no table for its language.
+        """
         given = list_texts(texts)
         strings, tagged, table = get_strings(given), list(map(_get_tagged, given)), self.table
 

@@ -104,7 +104,12 @@ class KeyphraseTagger(TrainedBatchPipe):
         self.set_annotations(docs, self.predict(docs))
 
     def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
-        """Each text's phrases, best first. Docs that are given stay unchanged."""
+        """List the key phrases of texts.
+
+        texts: Strings, Docs or Spans. Docs stay unchanged.
+        RETURNS: For each text a list of `Keyphrase`, best first.
+        RAISES: The tagger is not trained, or was trained on another table.
+        """
         results = []
         for batch in minibatch(get_strings(texts) if isinstance(texts, Text) else texts, 256):
             docs = self._make_docs(batch, self._needs_pipeline)
@@ -153,7 +158,11 @@ class KeyphraseTagger(TrainedBatchPipe):
         return float(loss @ weights)
 
     def calibrate(self, examples: Sequence[Example], nlp: Language | None = None) -> None:
-        """Fit the scores, the threshold and the count a text on texts that were held out."""
+        """Fit the scores, the threshold and the most phrases for a text.
+
+        examples: Labelled Examples that were held out of training.
+        nlp: Not used; the training loop passes it to every component's `calibrate`.
+        """
         examples = [example for example in examples if self.key in example.reference.spans]
         gold = [name_phrases(example.reference.spans[self.key]) for example in examples]
         if not any(gold):

@@ -26,13 +26,26 @@ MAX_INSERTED = 1000
 
 
 class Hit(NamedTuple):
+    """One result of `Index.search`.
+
+    id: The text's id.
+    score: Its cosine with the query; with `rerank`, the probability of the same meaning.
+    text: The text.
+    """
+
     id: Id
     score: float
     text: str
 
 
 class Index:
-    """Texts with ids, searched by meaning. Threads may share one: their calls take turns."""
+    """Texts with ids, searched by meaning.
+
+    `len(index)` and `id in index` work. Threads may share an index: their calls take turns.
+
+    nlp: A pipeline with a `sif_vectorizer`.
+    RAISES: The pipeline has no vectorizer.
+    """
 
     def __init__(self, nlp: Language) -> None:
         self.nlp = nlp
@@ -49,12 +62,24 @@ class Index:
         return id in self._entries.rows
 
     def add(self, texts: Iterable[Text], ids: Iterable[Id] | None = None) -> list[Id]:
-        """Returns the ids: strings or integers, each new. The default counts up from 0."""
+        """Add texts to the index.
+
+        texts: Strings, Docs or Spans.
+        ids: A new string or integer for each text. By default, the next free integers from 0.
+        RETURNS: The ids.
+        RAISES: An id is taken, repeated or of another type, or the counts differ. Nothing is added
+            then.
+        """
         strings = get_strings(texts)
         with self._turn:
             return self._entries.add(strings, ids)
 
     def remove(self, ids: Iterable[Id]) -> None:
+        """Remove texts from the index.
+
+        ids: Their ids.
+        RAISES: An id is not in the index. Nothing is removed then.
+        """
         with self._turn:
             self._entries.remove(ids)
             if 2 * len(self) < len(self._entries.texts):
@@ -78,9 +103,15 @@ class Index:
         rerank: bool = False,
         exact: bool = False,
     ) -> list[Hit] | list[list[Hit]]:
-        """For each query, min(k, len(index)) hits, best first. One text alone gives one list.
+        """Find the texts that are closest in meaning to each query.
 
-        Scores are cosines; with `rerank`, the scorer's probabilities of the same meaning.
+        queries: One text, or several.
+        k: The most hits for a query.
+        rerank: Order the best 30 hits, or the best `k` if that is more, by the scorer's probability
+            of the same meaning.
+        exact: Compare with every text, even in an index of 50,000 or more.
+        RETURNS: For each query a list of `Hit`, best first. One text alone gives one list.
+        RAISES: `k` is below 1, or `rerank` finds no scorer for the language.
         """
         if k < 1:
             raise TextsimError(f"k must be at least 1, not {k}.")
@@ -101,9 +132,11 @@ class Index:
         return hits[0] if is_single else hits
 
     def to_disk(self, path: str | Path) -> None:
-        """Write a folder. If that is interrupted, the earlier index stays whole.
+        """Save the index. If that is interrupted, the earlier index stays whole.
 
-        If another has saved there since this one was opened or saved, nothing is written.
+        path: A folder.
+        RAISES: Another index was saved there since this one was opened or saved. Nothing is written
+            then.
         """
         with self._turn:
             self._compact()
@@ -115,6 +148,12 @@ class Index:
             self._seen[folder] = write_index(Path(path), index, self._seen.get(folder))
 
     def from_disk(self, path: str | Path) -> Self:
+        """Replace the index's contents with those of a saved one.
+
+        path: The folder that `to_disk` wrote.
+        RETURNS: The index itself.
+        RAISES: The saved index is damaged, or was made with another table.
+        """
         saved, digest = read_index(Path(path))
         entries = Entries(self._entries.table)
         if saved.table != entries.table.fingerprint:

@@ -32,15 +32,29 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 class Topic(NamedTuple):
+    """One group of texts.
+
+    label: Its name, which no other topic has.
+    keyphrases: The phrases that mark it, best first.
+    size: The number of its texts.
+    typical: The positions of up to five distinct texts, the nearest to its centre first.
+    """
+
     label: str
     keyphrases: list[str]
     size: int
-    typical: list[int]  # positions of distinct texts, the nearest to the centre first
+    typical: list[int]
 
 
 class Topics(NamedTuple):
-    topic_of: np.ndarray  # for each text, its place in `topics`, or -1 for "other"
-    topics: list[Topic]  # the largest first
+    """What `find_topics` finds.
+
+    topic_of: For each text, its topic's position in `topics`, or -1 for "other".
+    topics: A list of `Topic`, the largest first.
+    """
+
+    topic_of: np.ndarray
+    topics: list[Topic]
 
     @property
     def labels(self) -> list[str]:
@@ -57,7 +71,16 @@ def find_topics(
     min_fit: float = MIN_FIT,
     seed: int = 0,
 ) -> Topics:
-    """Group the texts into `count` named topics, or as many as they seem to hold."""
+    """Group texts by what they are about, and name the groups.
+
+    nlp: A pipeline. In another language than English it needs a `sif_vectorizer`.
+    texts: Strings, Docs or Spans.
+    count: The number of topics, from 1 to 500. By default, as many as the texts seem to hold.
+    min_fit: A text is "other" if it fits its topic less than this times the mean, from 0 to 1.
+    seed: Picks the sample and starts k-means.
+    RETURNS: A `Topics`.
+    RAISES: A setting is out of range, or `count` exceeds the distinct usable texts.
+    """
     strings = get_strings(texts)
     check_row_count(len(strings))
     if count is not None and not 1 <= count <= MAX_COUNT:

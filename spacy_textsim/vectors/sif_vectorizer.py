@@ -70,7 +70,12 @@ class SifVectorizer(Provider, BatchPipe):
         self._table = table
 
     def fit(self, texts: Iterable[Text]) -> Self:
-        """Build the table again, with these texts as the corpus that the settings speak of."""
+        """Build the table again, with these texts as the corpus that the settings speak of.
+
+        texts: Strings, Docs or Spans.
+        RETURNS: The component itself.
+        RAISES: The table or the frequencies that the settings name cannot be read.
+        """
         self._table = self.recipe.build(self.vocab, self.lang, get_strings(texts))
         return self
 
@@ -90,7 +95,13 @@ class SifVectorizer(Provider, BatchPipe):
             self._table = self.recipe.build(self.vocab, self.lang, corpus if has_corpus else None)
 
     def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
-        """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
+        """Turn texts into vectors, without making Docs.
+
+        texts: One string, Doc or Span, or several.
+        RETURNS: A float32 array with a row for each text, of length 1, or all zeros if no word is
+            known. One text alone gives one vector.
+        RAISES: An item is not a text.
+        """
         if type(texts) is str:
             return self._encode([texts])[0]
         if isinstance(texts, Text):
@@ -98,6 +109,11 @@ class SifVectorizer(Provider, BatchPipe):
         return self._encode(get_strings(texts))
 
     def similarity(self, text1: Text, text2: Text) -> float:
+        """Measure how close two texts are in meaning.
+
+        text1, text2: Strings, Docs or Spans.
+        RETURNS: The cosine of their vectors; 1 for equal texts that are not blank.
+        """
         strings = get_strings([text1, text2])
         return compute_similarity(strings[0], strings[1], *self._encode(strings))
 

@@ -19,7 +19,15 @@ from .word_attention import weigh
 
 
 class Attention(NamedTuple):
-    """The weights of one text's tokens and of its units' expansions, which together sum to 1."""
+    """How much SEAN attended to each part of one text. The weights together sum to 1.
+
+    doc: The processed text.
+    tokens: A weight for each token.
+    units: The phrases that were expanded, as Spans.
+    expansions: For each unit, its near words with their cosines.
+    expansion_weights: For each unit, the weight of its near words.
+    scores: The probability of each class.
+    """
 
     doc: Doc
     tokens: np.ndarray
@@ -30,7 +38,14 @@ class Attention(NamedTuple):
 
 
 def read_attention(nlp: Language, texts: Text | Iterable[Text], name: str | None = None) -> Any:
-    """An Attention for each text, from the SEAN `textcat` of that name. One text gives one."""
+    """Find which words a SEAN classifier attends to.
+
+    nlp: A pipeline with a SEAN `textcat`.
+    texts: One text, or several.
+    name: That component's name, if there are several.
+    RETURNS: An `Attention` for each text. One text alone gives one.
+    RAISES: The pipeline has no such component.
+    """
     if isinstance(texts, Text):
         return read_attention(nlp, [texts], name)[0]
     textcat = _find_sean(nlp, name)
@@ -75,7 +90,14 @@ _LEAST_SHOWN_SCORE = 0.02
 
 
 def draw_attention(nlp: Language, texts: Text | Iterable[Text], name: str | None = None) -> str:
-    """A self-contained HTML page, with a row for each text."""
+    """Draw a SEAN classifier's attention as a heat map, with a row for each text.
+
+    nlp: A pipeline with a SEAN `textcat`.
+    texts: One text, or several.
+    name: That component's name, if there are several.
+    RETURNS: A self-contained HTML page, as a string.
+    RAISES: The pipeline has no such component, or there are over 5,000 texts.
+    """
     listed = [texts] if isinstance(texts, Text) else list(islice(texts, MAX_TEXTS + 1))
     if len(listed) > MAX_TEXTS:
         raise TextsimError(f"A heat map holds at most {MAX_TEXTS:,} texts. Draw them in parts.")

@@ -26,7 +26,12 @@ _RANKS = np.array([GRAVITY.index(name) for name in _NAMES])
 
 
 class Part(NamedTuple):
-    """A stretch of each text. A side that has none is "" with offsets of None."""
+    """A stretch of each of two texts.
+
+    kind: The kind of agreement or difference, such as `number` or `negation`.
+    text1, text2: The stretch of each text, or "" for a text that has none.
+    offsets1, offsets2: Its start and end in characters, or None for a text that has none.
+    """
 
     kind: str
     text1: str
