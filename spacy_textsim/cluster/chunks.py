@@ -11,9 +11,10 @@ import pyarrow.parquet as pq
 
 from ..core.atomic import replacing_file
 from ..io.cells import as_text
+from ..io.formats import FileError
 from ..io.parquet import ArrowColumn, make_table
+from ..io.pieces import Piece
 from ..io.rows import Rows
-from .pieces import Piece
 
 # A nested field that a command reads is copied into a column of its own, which is not written out.
 FIELD_PREFIX = "_textsim:"
@@ -34,6 +35,9 @@ class Names(NamedTuple):
     within: str | None = None
     id: str | None = None
 
+    def list_all(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, [*self.text, self.within, self.id])))
+
 
 def find_names(pieces: Sequence[Piece], wanted: Names) -> Names | None:
     """As the first rows spell them, which decide for all. None if there are no rows."""
@@ -49,9 +53,9 @@ def stored_name(name: str) -> str:
     return FIELD_PREFIX + name if "." in name else name
 
 
-def without_fields(schema: pa.Schema) -> pa.Schema:
-    own = [field for field in schema if not field.name.startswith(FIELD_PREFIX)]
-    return pa.schema(own, schema.metadata)
+def without_fields(schema: pa.Schema, names: Names) -> pa.Schema:
+    copies = set(map(stored_name, names.list_all())) - set(names.list_all())
+    return pa.schema([field for field in schema if field.name not in copies], schema.metadata)
 
 
 def copy_piece(piece: Piece, stem: Path, names: Names) -> list[Chunk]:
@@ -65,7 +69,7 @@ def copy_piece(piece: Piece, stem: Path, names: Names) -> list[Chunk]:
 
 def _make_table(rows: Rows, names: Names, is_file_start: bool) -> pa.Table:
     fields = []
-    for name in dict.fromkeys(filter(None, [*names.text, names.within, names.id])):
+    for name in names.list_all():
         # JSON may leave a key out of a run of rows.
         if is_file_start or rows.has_column(name):
             if name in names.text:
@@ -74,7 +78,12 @@ def _make_table(rows: Rows, names: Names, is_file_start: bool) -> pa.Table:
             if stored_name(name) != name:
                 fields.append(column := copy.copy(column))
             column.name = stored_name(name)  # It may be spelled in another case here.
-    return make_table(rows.table + fields, rows.style)
+    try:
+        return make_table(rows.table + fields, rows.style)
+    except UnicodeEncodeError as error:
+        raise FileError(
+            f"the cell {error.object[:40]!r} holds half a character, which Parquet cannot store."
+        ) from error
 
 
 def _write_chunk(table: pa.Table, path: Path) -> Chunk:

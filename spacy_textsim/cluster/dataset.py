@@ -13,6 +13,7 @@ from distributed import get_client
 
 from ..core.errors import TextsimError
 from ..io.parquet import ArrowColumn
+from ..io.pieces import BATCH_BYTES, PIECE_BYTES, cut_file
 from ..io.rows import Rows
 from .chunks import (
     Names,
@@ -26,7 +27,6 @@ from .chunks import (
 from .memory import limit_partition_bytes
 from .outcomes import make_ids
 from .partitions import make_texts
-from .pieces import BATCH_BYTES, PIECE_BYTES, cut_file
 from .stages import SavedStages
 
 
@@ -37,8 +37,12 @@ class Partition:
     schema: pa.Schema
     names: Names
 
+    @property
+    def own_schema(self) -> pa.Schema:
+        return without_fields(self.schema, self.names)
+
     def read(self) -> Iterator[pa.Table]:
-        return (read_chunk(path, without_fields(self.schema)) for path in self.paths)
+        return (read_chunk(path, self.own_schema) for path in self.paths)
 
     def read_texts(self, start: int) -> pd.DataFrame:
         groups = self._read_column(self.names.within).cells if self.names.within else None

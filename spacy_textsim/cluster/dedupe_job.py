@@ -12,6 +12,7 @@ from distributed import get_client
 
 from ..core.errors import TextsimError
 from ..duplicates.groups import KEPT
+from ..duplicates.output import describe_counts
 from .chunks import Names
 from .dataset import Partition, copy_files
 from .duplicates import check_settings, count_outcomes, find_fates
@@ -20,16 +21,10 @@ from .jobs import Job
 from .links import Judge
 from .memory import size_partitions
 from .outcomes import list_columns
-from .output import publish, write_part
+from .output import publish, warn_of_taken_names, write_part
 from .partitions import Homes
 
 logger = logging.getLogger(__name__)
-
-_NOTES = {
-    "blank": "Empty texts, all kept",
-    "unknown": "Distinct texts with no known word, for which only exact repeats were sought",
-    "unverified": "Pairs that cannot be verified, all kept apart",
-}
 
 
 def dedupe_files(
@@ -66,8 +61,10 @@ def dedupe_files(
         calls = [(_write, *pair, drop) for pair in zip(own, fates, strict=True)]
         parts = stages.write("output", lambda: calls)
         counts = count_outcomes(found, len(references))
-        publish(job.output, stages, parts, dataset, counts)
-    logger.info(_summarize(counts))
+        if not drop:
+            warn_of_taken_names(job.output, own[0], list_columns(found.fates._meta))
+        publish(job.output, stages, parts, counts._asdict())
+    logger.info(describe_counts(counts, f"of rows in {against}" if against else "of earlier rows"))
 
 
 def _read(
@@ -83,11 +80,3 @@ def _write(path: Path, partition: Partition, fates: pd.DataFrame, drop: bool) ->
     else:
         added = {name: pa.array(cells) for name, cells in list_columns(fates).items()}
         write_part(path, partition, added)
-
-
-def _summarize(counts: dict[str, int]) -> str:
-    rows, duplicates = counts["rows"], counts["duplicates"]
-    notes = [f"{note}: {counts[name]:,}." for name, note in _NOTES.items() if counts[name]]
-    return " ".join(
-        [f"Rows: {rows:,}. Duplicates: {duplicates:,}. Kept: {rows - duplicates:,}.", *notes]
-    )

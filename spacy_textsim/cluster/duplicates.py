@@ -11,7 +11,9 @@ from spacy.language import Language
 from ..core.errors import TextsimError
 from ..core.limits import check_threshold
 from ..duplicates.groups import KEPT
+from ..duplicates.output import Counts
 from ..pairs.pipelines import choose_scoring_pipeline
+from ..search.shards import OVERSIZED
 from ..vectors.pipelines import get_vectorizer
 from .groups import settle_pairs
 from .links import Judge, Kind, choose_kind, join_links
@@ -20,7 +22,6 @@ from .neighbours import choose_crowded, choose_open, link_neighbours
 from .outcomes import add_ids, list_fates
 from .partitions import Homes
 from .repeats import link_repeats
-from .shards import OVERSIZED
 from .stages import Stages
 
 # Few shards lose few pairs at their borders, and many keep many workers busy.
@@ -86,18 +87,18 @@ def _get_width(judge: Judge) -> int:
     return get_vectorizer(judge.model.load()).table.width
 
 
-def count_outcomes(found: Found, first_partition: int) -> dict[str, int]:
+def count_outcomes(found: Found, first_partition: int) -> Counts:
     parts = zip(*(frame.to_delayed() for frame in (found.fates, *found.stages)), strict=True)
     counts = dask.compute(*[dask.delayed(_count)(*part) for part in parts][first_partition:])
-    return {name: sum(int(part[name]) for part in counts) for name in counts[0]}
+    return Counts(*map(sum, zip(*counts, strict=True)))
 
 
-def _count(fates: pd.DataFrame, *stages: pd.DataFrame) -> dict[str, int]:
+def _count(fates: pd.DataFrame, *stages: pd.DataFrame) -> Counts:
     links = join_links(*stages).drop_duplicates(["row", "other", "kind"])
-    return {
-        "rows": len(fates),
-        "duplicates": (fates["other"] != KEPT).sum(),
-        "blank": fates["is_blank"].sum(),
-        "unknown": len(choose_kind(links, Kind.UNKNOWN)),
-        "unverified": len(choose_kind(links, Kind.UNVERIFIABLE)),
-    }
+    return Counts(
+        rows=len(fates),
+        duplicates=int((fates["other"] != KEPT).sum()),
+        blank=int(fates["is_blank"].sum()),
+        unknown=len(choose_kind(links, Kind.UNKNOWN)),
+        unverified=len(choose_kind(links, Kind.UNVERIFIABLE)),
+    )

@@ -5,16 +5,12 @@ import logging
 from pathlib import Path
 
 from ..core.errors import TextsimError
-from ..io.formats import EXTENSIONS, extension_of, is_gzipped, name_of
+from ..io.formats import EXTENSIONS, extension_of, is_parquet, name_of
 
 logger = logging.getLogger(__name__)
 
 JOB_FILE = "_textsim.json"
 COMPLETE_FILE = "_SUCCESS"
-
-
-def is_parquet(path: Path) -> bool:
-    return extension_of(path) == "parquet" and not is_gzipped(path)
 
 
 def list_files(source: Path) -> list[Path]:
@@ -29,7 +25,7 @@ def list_files(source: Path) -> list[Path]:
     if not files:
         raise TextsimError(
             f"{name_of(source)}: this names no Parquet or JSON Lines file, and a cluster reads "
-            "only those. `textsim convert` makes them."
+            "only those. For one file of another kind, leave out --workers and --scheduler."
         )
     others = [path for path in set(found) - set(files) if source.is_dir() or not path.is_dir()]
     if others:

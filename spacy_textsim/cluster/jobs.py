@@ -11,14 +11,14 @@ from typing import Any
 from distributed import Client
 from spacy.language import Language
 
+from ..io.pieces import BATCH_ROWS
 from ..pairs.pipelines import load_embedded_pipeline
 from ..vectors.pipelines import check_known_words
 from .chunks import Names
 from .columns import Annotate, make_labels
 from .dataset import Partition, copy_files
 from .files import list_files
-from .output import check_output, open_stages, publish, write_part
-from .pieces import BATCH_ROWS
+from .output import check_output, open_stages, publish, warn_of_taken_names, write_part
 from .shipment import Shipped, digest_pipeline, ship
 from .stages import SavedStages
 
@@ -52,7 +52,7 @@ class Job:
     def annotate(self, work: Annotate, **settings: Any) -> None:
         """`settings` go to the work."""
         # A pipeline that cannot do the work says so now.
-        work(nlp := self.nlp or load_embedded_pipeline(), [], **settings)
+        added = work(nlp := self.nlp or load_embedded_pipeline(), [], **settings)
         files = list_files(self.source)
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
@@ -63,7 +63,8 @@ class Job:
                 check_known_words(nlp, texts, str(self.source))
             calls = [(_annotate, part, model, work, settings) for part in partitions]
             parts = stages.write("output", lambda: calls)
-            publish(self.output, stages, parts, dataset, {"rows": len(dataset)})
+            warn_of_taken_names(self.output, partitions[0], added)
+            publish(self.output, stages, parts, {"rows": len(dataset)})
         logger.info(f"Wrote {len(dataset):,} rows to {self.output}.")
 
 

@@ -10,10 +10,10 @@ import pandas as pd
 
 from ..duplicates.steps import prepare_search
 from ..duplicates.wording import hash_numbers
+from ..search.shards import Sharding
 from ..vectors.pipelines import get_vectorizer
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links, report_verdicts
 from .partitions import NO_TEXTS, Homes, apply, hash_values, route, take_rows
-from .shards import Sharding
 
 SAMPLE_ROWS_PER_SHARD = 500
 MIN_SAMPLE_ROWS_PER_SHARD = 100
@@ -70,16 +70,15 @@ def _encode(entries: pd.DataFrame, judge: Judge) -> np.ndarray:
 
 
 def _learn(sample: pd.DataFrame, judge: Judge, room: float) -> Sharding:
-    return Sharding(_encode(sample, judge), sample["group"].to_numpy(), room)
+    return Sharding(_encode(sample, judge), hash_values(sample["group"].to_numpy()), room)
 
 
 def _address(entries: pd.DataFrame, judge: Judge, sharding: Sharding) -> pd.DataFrame:
     addressed = [_NO_ENTRIES.assign(part=0)]
     for start in range(0, len(entries), PLACED_AT_ONCE):
         batch = entries.iloc[start : start + PLACED_AT_ONCE]
-        places = sharding.place(
-            _encode(batch, judge), batch["row"].to_numpy(), batch["group"].to_numpy()
-        )
+        rows, groups = (hash_values(batch[name].to_numpy()) for name in ("row", "group"))
+        places = sharding.place(_encode(batch, judge), rows, groups)
         copies = batch.iloc[places.positions].assign(part=places.shards)
         # A pair of targets has two chances, so each searches at home only. Others search in all.
         copies["is_query"] &= places.is_home | ~copies["is_target"]

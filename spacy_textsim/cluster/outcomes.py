@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 
 from ..duplicates.groups import KEPT
+from ..duplicates.output import make_pointers
 from ..duplicates.repeats import find_repeats, follow_firsts
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links
 from .partitions import Homes, apply, take_rows
@@ -76,11 +77,8 @@ def _hand_out(fates: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
 
 
 def list_columns(fates: pd.DataFrame) -> dict[str, pd.api.extensions.ExtensionArray]:
-    """As the command writes them on one machine: rows count from 1, and a kept row has nulls."""
-    is_kept = (fates["other"] == KEPT).to_numpy()
-    scores = fates["score"].to_numpy(float).round(4)
-    columns = {
-        "duplicate_of": pd.arrays.IntegerArray(fates["other"].to_numpy() + 1, is_kept),
-        "duplicate_score": pd.arrays.FloatingArray(scores, is_kept),
-    }
+    columns = {}
+    for name, cells in make_pointers(fates["other"].to_numpy(), fates["score"].to_numpy()).items():
+        columns[name] = pd.array(cells.data)
+        columns[name][cells.mask] = pd.NA
     return columns | ({"duplicate_of_id": fates["id"].array} if "id" in fates else {})

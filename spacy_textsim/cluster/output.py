@@ -2,10 +2,8 @@
 
 import hashlib
 import json
-import logging
-import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,15 +13,13 @@ from distributed import Client
 
 from ..core.atomic import check_folder
 from ..core.errors import TextsimError
+from ..io.columns import name_added_column
 from ..io.formats import EXTENSIONS, extension_of
-from .chunks import without_fields
-from .dataset import Dataset, Partition
+from .dataset import Partition
 from .files import COMPLETE_FILE, JOB_FILE
 from .partitions import choose_names
 from .stages import SavedStages
 from .versions import describe_release
-
-logger = logging.getLogger(__name__)
 
 STAGES_FOLDER = "_stages"
 
@@ -63,7 +59,7 @@ def write_part(
     path: Path, partition: Partition, added: Mapping[str, Any], is_chosen: Any = None
 ) -> None:
     """The partition's rows, or the chosen ones, with the added columns."""
-    own = without_fields(partition.schema)
+    own = partition.own_schema
     names = choose_names(added, own.names)
     extra, start = pa.table(list(added.values()), names), 0
     schema = pa.schema([*own, *extra.schema], own.metadata)
@@ -79,12 +75,13 @@ def write_part(
             start += len(chunk)
 
 
+def warn_of_taken_names(folder: Path, partition: Partition, added: Iterable[str]) -> None:
+    for wanted in added:
+        name_added_column(wanted, partition.own_schema.names, str(folder))
+
+
 def publish(
-    folder: Path,
-    stages: SavedStages,
-    parts: Sequence[Path],
-    dataset: Dataset,
-    counts: dict[str, int],
+    folder: Path, stages: SavedStages, parts: Sequence[Path], counts: dict[str, int]
 ) -> None:
     """An earlier output stays whole until this moment. If this is cut short, it can run again."""
 
@@ -99,9 +96,6 @@ def publish(
         target = folder / f"part-{number:0{width}}.parquet"
         if not target.exists():
             part.replace(target)
-    for name in pq.read_schema(target).names[len(without_fields(dataset.schema)) :]:
-        if (wanted := re.sub(r"_\d+$", "", name)) != name:
-            logger.warning(f"{folder}: {wanted!r} is kept; the new column is {name!r}.")
     (folder / JOB_FILE).write_text(json.dumps(counts, indent=2) + "\n", "utf-8")
     (folder / COMPLETE_FILE).touch()
     # One rename, so that no later run finds half of the stages.

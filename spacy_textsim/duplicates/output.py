@@ -22,15 +22,26 @@ class Source(NamedTuple):
         return cls(name_of(rows.path), rows.texts(columns), ids)
 
 
+class Counts(NamedTuple):
+    """What the summary tells, on one machine and on a cluster."""
+
+    rows: int
+    duplicates: int
+    blank: int
+    unknown: int
+    unverified: int
+
+
+def make_pointers(duplicate_of: np.ndarray, scores: np.ndarray) -> dict[str, np.ma.MaskedArray]:
+    """The cells of kept rows are masked, and so written as nulls."""
+    columns = {"duplicate_of": duplicate_of + 1, "duplicate_score": scores.astype(float).round(4)}
+    return {name: np.ma.array(cells, mask=duplicate_of == KEPT) for name, cells in columns.items()}
+
+
 def list_columns(found: Duplicates, pointed_to: Source) -> dict[str, list[Any]]:
     kept_rows = found.duplicate_of.tolist()
-    columns: dict[str, list[Any]] = {
-        "duplicate_of": [None if row == KEPT else row + 1 for row in kept_rows],
-        "duplicate_score": [
-            None if row == KEPT else round(score, 4)
-            for row, score in zip(kept_rows, found.scores.tolist(), strict=True)
-        ],
-    }
+    pointers = make_pointers(found.duplicate_of, found.scores)
+    columns = {name: cells.tolist() for name, cells in pointers.items()}
     if (ids := pointed_to.ids) is not None:
         columns["duplicate_of_id"] = [None if row == KEPT else ids[row] for row in kept_rows]
     return columns
@@ -50,11 +61,15 @@ def count_outcomes(found: Duplicates) -> dict[str, int]:
 
 
 def summarize(found: Duplicates, against: Source | None) -> str:
-    rows, duplicates, groups, kept, blank, unknown, unverified = count_outcomes(found).values()
+    rows, duplicates, groups, _, *notes = count_outcomes(found).values()
     where = f"of rows in {against.name}" if against else f"in {_count(groups, 'group')}"
-    sentences = [
-        f"{_count(rows, 'row')}: {_count(duplicates, 'duplicate')} {where}, {kept:,} kept."
-    ]
+    return describe_counts(Counts(rows, duplicates, *notes), where)
+
+
+def describe_counts(counts: Counts, where: str) -> str:
+    rows, duplicates, blank, unknown, unverified = counts
+    found = f"{_count(duplicates, 'duplicate')} {where}"
+    sentences = [f"{_count(rows, 'row')}: {found}, {rows - duplicates:,} kept."]
     if blank:
         sentences.append(f"Kept {_count(blank, 'empty text')}.")
     if unknown:

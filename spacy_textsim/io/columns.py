@@ -1,5 +1,6 @@
 """Columns of cells, and their names."""
 
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 from ..core.names import free_name
 from .cells import is_blank, read_object
 from .formats import FileError, Style
+
+logger = logging.getLogger(__name__)
 
 SAMPLED_CELLS = 200
 LISTED_NAMES = 40
@@ -90,10 +93,11 @@ def find_column(table: Sequence[Column], name: str) -> Column:
     return found[0]
 
 
-def refuse_columns(table: Sequence[Column], cause: str) -> FileError:
+def refuse_columns(table: Sequence[Column], cause: str, row: int | None = None) -> FileError:
     names = [repr(leaf.name) for leaf in list_leaves(table)]
     more = f" and {len(names) - LISTED_NAMES:,} more" if len(names) > LISTED_NAMES else ""
-    return FileError(f"{cause}. The columns are {', '.join(names[:LISTED_NAMES])}{more}.")
+    listed = ", ".join(names[:LISTED_NAMES])
+    return FileError(f"{cause}. The columns are {listed}{more}.", row=row)
 
 
 def without_blank_rows(columns: list[Column]) -> list[Column]:
@@ -110,6 +114,14 @@ def without_blank_rows(columns: list[Column]) -> list[Column]:
 
 def folded(name: str) -> str:
     return name.strip().casefold()
+
+
+def name_added_column(wanted: str, taken: Collection[str], source: str) -> str:
+    """A name that is taken becomes name_2, with a warning."""
+    name = free_name(wanted, taken)
+    if name != wanted:
+        logger.warning(f"{source}: {wanted!r} is kept; the new column is {name!r}.")
+    return name
 
 
 def distinct_names(columns: Sequence[Column]) -> list[str]:

@@ -23,7 +23,16 @@ FORMAT_NAMES = ", ".join(dict.fromkeys(EXTENSIONS.values()))
 
 
 class FileError(TextsimError):
-    """A fault in a file, raised by code that need not know the file's name."""
+    """A fault in a file, raised by code that need not know the file's name. See `naming_file`."""
+
+    def __init__(self, cause: str, *, row: int | None = None, line: int | None = None) -> None:
+        super().__init__(cause)
+        self.source: str | None = None
+        self.unit, self.number = ("row", row) if line is None else ("line", line)
+
+    def __str__(self) -> str:
+        place = None if self.number is None else f"{self.unit} {self.number}"
+        return ": ".join(filter(None, [self.source, place, super().__str__()]))
 
 
 @dataclass(frozen=True)
@@ -42,6 +51,10 @@ def is_gzipped(path: Path) -> bool:
     return path.suffix.lower() == ".gz"
 
 
+def is_parquet(path: Path) -> bool:
+    return extension_of(path) == "parquet" and not is_gzipped(path)
+
+
 def extension_of(path: Path) -> str:
     """The extension that names the format: "csv" for tickets.CSV.gz."""
     return (Path(path.stem) if is_gzipped(path) else path).suffix.lower().removeprefix(".")
@@ -52,7 +65,8 @@ def naming_file(path: Path | None) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise TextsimError(f"{name_of(path)}: {error}") from error
+        error.source = error.source or name_of(path)
+        raise
 
 
 def name_of(path: Path | None) -> str:

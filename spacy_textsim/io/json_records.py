@@ -22,7 +22,7 @@ def read_json(source: Decoded) -> Content:
         elif record is None or isinstance(record, str):
             record = {"text": record} if record else {}
         else:
-            raise FileError(f"row {count + 1} is neither an object nor a string.")
+            raise FileError("is neither an object nor a string.", row=count + 1)
         for key, value in record.items():
             column = cells.setdefault(key, [])
             if len(column) < count:
@@ -41,10 +41,11 @@ def _records(text: str) -> Iterator[Any]:
         try:
             value, end = decoder.raw_decode(text, start.start())
         except json.JSONDecodeError as error:
-            raise FileError(f"is not valid JSON: {error}.") from error
+            cause = f"is not valid JSON: {error.msg}: column {error.colno}."
+            raise FileError(cause, line=error.lineno) from error
         except (ValueError, RecursionError) as error:
             line = text.count("\n", 0, start.start()) + 1
-            raise FileError(f"in the value that starts on line {line}: {error}.") from error
+            raise FileError(f"in the value that starts here: {error}.", line=line) from error
         is_whole_file = is_first and not NEXT_VALUE.search(text, end)
         yield from value if is_whole_file and isinstance(value, list) else [value]
 

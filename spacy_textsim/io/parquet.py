@@ -1,7 +1,10 @@
 """Parquet. Columns stay Arrow arrays, so they go back into Parquet with their exact types."""
 
+import json
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import IO, Any
 
 import pyarrow as pa
@@ -10,7 +13,14 @@ import pyarrow.parquet as pq
 from .arrow_cells import make_array, nanoseconds_as_text
 from .columns import Column, Content, distinct_names
 from .formats import FileError, Style
-from .parquet_metadata import carry_metadata
+
+# Their readers trust these lists of columns over the file's own, and would hide the added ones.
+FOREIGN_SCHEMAS = {
+    b"org.apache.spark.sql.parquet.row.metadata",
+    b"parquet.avro.schema",
+    b"avro.schema",
+    b"iceberg.schema",
+}
 
 
 class ArrowColumn(Column):
@@ -26,7 +36,10 @@ class ArrowColumn(Column):
 
     @cached_property
     def cells(self) -> list[Any]:
-        return self.array.cast(nanoseconds_as_text(self.array.type)).to_pylist()
+        try:
+            return self.array.cast(nanoseconds_as_text(self.array.type)).to_pylist()
+        except (UnicodeDecodeError, pa.ArrowException) as error:
+            raise FileError(f"the column {self.name!r} cannot be read: {error}.") from error
 
     def take(self, positions: Sequence[int]) -> Column:
         try:
@@ -46,12 +59,22 @@ class ArrowColumn(Column):
         return super().list_fields()
 
 
-def read_parquet(data: bytes) -> Content:
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        (content,) = read_batches(pa.py_buffer(data))
+        yield
     except (pa.ArrowException, OSError) as error:
         raise FileError(f"is not readable as Parquet: {' '.join(str(error).split())}") from error
+
+
+def read_parquet(data: bytes) -> Content:
+    (content,) = read_batches(pa.py_buffer(data))
     return content
+
+
+def read_footer(path: Path) -> pq.FileMetaData:
+    with _refusing_damage():
+        return pq.read_metadata(path)
 
 
 def read_batches(
@@ -65,6 +88,7 @@ def read_batches(
         return map(pa.table, file.iter_batches(size, [group]))
 
     with (
+        _refusing_damage(),
         pq.ParquetFile(source, metadata=footer, coerce_int96_timestamp_unit="us") as file,
         pq.ParquetFile(source, metadata=file.metadata) as finer_file,
     ):
@@ -73,7 +97,7 @@ def read_batches(
         for table in read(file):
             if finer:
                 table = _keep_nanoseconds(table, next(finer))
-            table = carry_metadata(table, start, file.metadata.num_rows)
+            table = _carry_metadata(table, start, file.metadata.num_rows)
             columns: list[Column] = [
                 ArrowColumn(field.name, cells, field.metadata)
                 for field, cells in zip(table.schema, table.columns, strict=True)
@@ -96,6 +120,32 @@ def _keep_nanoseconds(table: pa.Table, finer: pa.Table) -> pa.Table:
                 ) from error
             table = table.set_column(at, field, finer[at])
     return table
+
+
+def _carry_metadata(table: pa.Table, start: int, row_count: int) -> pa.Table:
+    """Make the metadata of a file's rows from `start` hold for any choice of rows and more columns.
+
+    pandas saves an index of evenly spaced numbers as a range, so this becomes a column.
+    """
+    metadata = {
+        key: value
+        for key, value in (table.schema.metadata or {}).items()
+        if key not in FOREIGN_SCHEMAS
+    }
+    pandas = table.schema.pandas_metadata or {}
+    match pandas.get("index_columns"):
+        case [{"kind": "range", "name": name, "start": first, "stop": stop, "step": step}]:
+            index = range(first, stop, step)
+            field = "__index_level_0__" if name in (None, *table.column_names) else str(name)
+            pandas["index_columns"] = []
+            if len(index) == row_count and (name is not None or index != range(row_count)):
+                cells = pa.array(index[start : start + len(table)], pa.int64())
+                table = table.append_column(field, cells)
+                types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+                pandas["columns"].append({"name": name, "field_name": field, **types})
+                pandas["index_columns"] = [field]
+            metadata[b"pandas"] = json.dumps(pandas).encode()
+    return table.replace_schema_metadata(metadata or None)
 
 
 def make_table(table: list[Column], style: Style) -> pa.Table:

@@ -1,7 +1,11 @@
+"""A whole file, of any format, into rows."""
+
 import gzip
 import logging
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .charsets import decode
@@ -54,9 +58,15 @@ def _format_of(path: Path, options: ReadOptions) -> str:
 
 
 def _read_bytes(path: Path) -> bytes:
-    try:
+    with refusing_unreadable():
         data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
         return gzip.decompress(data) if data.startswith(GZIP_SIGNATURE) else data
+
+
+@contextmanager
+def refusing_unreadable() -> Iterator[None]:
+    try:
+        yield
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise FileError(f"is a damaged gzip file: {error}.") from error
     except OSError as error:

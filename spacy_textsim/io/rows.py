@@ -1,14 +1,14 @@
+"""A file's rows, and the texts in them."""
+
 import logging
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from ..core.errors import TextsimError
-from ..core.names import free_name
 from .cells import ABSENT, as_text
-from .columns import Column, find_column, match_columns, refuse_columns
-from .formats import Style, name_of, naming_file
+from .columns import Column, find_column, match_columns, name_added_column, refuse_columns
+from .formats import FileError, Style, name_of, naming_file
 from .layout import find_texts
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,8 @@ class Rows:
             name = cell if type(cell) is int else as_text(cell)
             if name == "" or numbers.setdefault(name, number) != number:
                 cause = "is missing" if name == "" else f"{name!r} is row {numbers[name]}'s too"
-                raise TextsimError(f"{name_of(self.path)}: row {number}: the id {cause}.")
+                with naming_file(self.path):
+                    raise FileError(f"the id {cause}.", row=number)
         return list(numbers)
 
     def texts(self, columns: Sequence[str] | None = None) -> list[str]:
@@ -67,7 +68,7 @@ class Rows:
 
     def text_pairs(self, columns: Sequence[str] | None = None) -> list[tuple[str, str]]:
         if columns and len(columns) != 2:
-            raise self._column_error(f"pairs need --column twice, not {len(columns)} time(s)")
+            self._refuse(f"pairs need --column twice, not {len(columns)} time(s)")
         first, second = self.choose_columns(columns, ["text1", "text2"])
         return list(zip(self._texts_of(first), self._texts_of(second), strict=True))
 
@@ -75,11 +76,7 @@ class Rows:
         """Add columns at the end. One whose name is taken becomes name_2, with a warning."""
         table = list(self.table)
         for wanted, cells in added.items():
-            name = free_name(wanted, [column.name for column in table])
-            if name != wanted:
-                logger.warning(
-                    f"{name_of(self.path)}: {wanted!r} is kept; the new column is {name!r}."
-                )
+            name = name_added_column(wanted, [column.name for column in table], name_of(self.path))
             table.append(Column(name, cells.tolist() if hasattr(cells, "tolist") else list(cells)))
         return replace(self, table=table, style=replace(self.style, bare_values=False))
 
@@ -102,17 +99,20 @@ class Rows:
             return find_column(self.table, name)
 
     def _texts_of(self, column: Column) -> list[str]:
-        for number, cell in enumerate(column.cells, 1):
+        with naming_file(self.path):
+            cells = column.cells
+        for number, cell in enumerate(cells, 1):
             if isinstance(cell, list | dict | bytes):
                 kind = type(cell).__name__
-                raise self._column_error(
-                    f"row {number}: {column.name!r} holds {kind} data; name a text with --column"
+                self._refuse(
+                    f"{column.name!r} holds {kind} data; name a text with --column", number
                 )
         # JSON can hold half an emoji (a lone surrogate), which tokenizers refuse.
         return [
             text if text.isascii() else text.encode(errors="replace").decode()
-            for text in map(as_text, column.cells)
+            for text in map(as_text, cells)
         ]
 
-    def _column_error(self, cause: str) -> TextsimError:
-        return TextsimError(f"{name_of(self.path)}: {refuse_columns(self.table, cause)}")
+    def _refuse(self, cause: str, row: int | None = None) -> NoReturn:
+        with naming_file(self.path):
+            raise refuse_columns(self.table, cause, row)

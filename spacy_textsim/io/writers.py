@@ -1,3 +1,5 @@
+"""Rows and pages into files, or onto standard output."""
+
 import gzip
 import io
 import sys
@@ -11,7 +13,7 @@ from ..core.atomic import check_parent, replacing_file
 from ..core.errors import TextsimError
 from ..core.terminal import escape_controls, printing
 from .csv_writer import delimited_lines
-from .formats import EXTENSIONS, STANDARD_INPUT, FileError, extension_of, is_gzipped
+from .formats import EXTENSIONS, STANDARD_INPUT, extension_of, is_gzipped, naming_file
 from .json_records import json_lines, json_list
 from .plain_text import text_lines
 from .rows import Rows
@@ -59,10 +61,8 @@ def write_rows(rows: Rows, path: Path | None) -> None:
     check_output(path, *([rows.path] if rows.path else []), one_column=len(rows.columns) == 1)
     opener = gzip.open if is_gzipped(path) else open
     try:
-        with replacing_file(path) as draft, opener(draft, "wb") as file:
+        with naming_file(path), replacing_file(path) as draft, opener(draft, "wb") as file:
             _write(rows, EXTENSIONS[extension_of(path)], cast(IO[bytes], file))
-    except FileError as error:
-        raise TextsimError(f"{path}: {error}") from error
     except UnicodeEncodeError as error:
         raise TextsimError(
             f"{path}: the cell {error.object[:40]!r} holds half a character. Use .jsonl."

@@ -70,7 +70,7 @@ def test_a_rerun_skips_finished_stages_and_gives_one_machines_answer(
     assert [row["duplicate_of_id"] for row in marked] == [
         None if kept < 0 else rows[kept]["id"] for kept in expected.duplicate_of
     ]
-    assert "Empty texts, all kept: 4." in caplog.text
+    assert "Kept 4 empty texts." in caplog.text
 
 
 def test_against_within_and_drop(nlp, textsim, write, corpus):
@@ -160,11 +160,12 @@ def test_classify_writes_only_the_parts_that_a_failed_run_left_out(
         assert [row[name] for row in labelled] == cells
 
 
-def test_files_with_different_columns_give_parts_of_one_schema(textsim, write):
+def test_files_with_different_columns_give_parts_of_one_schema(textsim, write, caplog):
     write("in/a.jsonl", [{"text": "a b", "n": 1, "id": 2**60 + 1, "tag": None, "vector": 1}, {}])
     write("in/b.jsonl", [{"TEXT": "", "n": 0.5, "id": 0.5, "tag": ["x"], "more": {"k": 1}}])
     write("in/c.jsonl", [])
     first, second = textsim("embed", "in")
+    assert "out: 'vector' is kept; the new column is 'vector_2'." in caplog.text
     assert len(first.pop("vector_2")) == len(second.pop("vector_2"))
     assert list(first.values()) == ["a b", 1, str(2**60 + 1), None, 1, None]
     assert list(second.values()) == ["", 0.5, "0.5", ["x"], None, '{"k": 1}']
@@ -194,18 +195,23 @@ def test_parquet_keeps_its_far_dates_and_its_index(textsim):
 @pytest.mark.parametrize(
     "name, content, message",
     [
-        ("5.parquet", b"PAR1 cut short", "5.parquet: cannot be read"),
+        ("5.parquet", b"PAR1 cut short", "5.parquet: is not readable as Parquet"),
         (
             "5.jsonl",
             b'{"text": "a"}\n' * 700 + b'{"text"\n',
-            "5.jsonl: is not valid JSON.*line 70[12]",
+            "5.jsonl: line 702: is not valid JSON",
         ),
         ("5.jsonl", b'{"text": "a"}\n' * 700 + b'{"text": [1]}', "5.jsonl: row 701: 'text' holds"),
         ("5.jsonl", b'{"body": "a"}', "5.jsonl: no columns are named 'text'"),
-        ("5.jsonl", b'{"text": "a"}\n{"text": "\xe9"}', "5.jsonl: line 2 is not UTF-8"),
-        ("5.jsonl.gz", gzip.compress(b'{"text": "a"}')[:-9], "5.jsonl.gz: cannot be read"),
+        (
+            "5.jsonl",
+            b'{"text": "a"}\n{"text": "\xe9"}',
+            "5.jsonl: line 2: is not UTF-8. Save",
+        ),
+        ("5.jsonl.gz", gzip.compress(b'{"text": "a"}')[:-9], "5.jsonl.gz: is a damaged gzip"),
+        ("5.jsonl", b'{"text": "a", "n": "\\ud83d"}', "5.jsonl: the cell .* half a character"),
     ],
-    ids=["parquet", "json", "list", "column", "encoding", "gzip"],
+    ids=["parquet", "json", "list", "column", "encoding", "gzip", "surrogate"],
 )
 def test_one_bad_file_is_named(textsim, rows, monkeypatch, name, content, message):
     monkeypatch.setattr(dataset, "PIECE_BYTES", 7000)

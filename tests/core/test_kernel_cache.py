@@ -13,7 +13,7 @@ SOURCES = {
     "unrelated.py": "",
     "deep/__init__.py": "",
     "deep/helpers.py": """
-from spacy_textsim.compiled import helper
+from spacy_textsim.core.compiled import helper
 from .. import constants
 
 @helper
@@ -21,7 +21,7 @@ def step(x):
     return x + constants.STEP
 """,
     "deep/loops.py": """
-from spacy_textsim.compiled import kernel
+from spacy_textsim.core.compiled import kernel
 from .helpers import (
     step,
 )

@@ -83,11 +83,12 @@ def test_a_theme_colour_keeps_its_shade(tmp_path):
 FULL_DISK = """
 import resource, sys
 from pathlib import Path
-from spacy_textsim.errors import TextsimError
-from spacy_textsim.io import rows, writing, xlsx_writing
+from spacy_textsim.core.errors import TextsimError
+from spacy_textsim.io import rows, writers
+from spacy_textsim.io.xlsx import writer
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 try:
-    writing.write_rows(rows.Rows.from_columns({"n": range(3000)}), Path(sys.argv[1]))
+    writers.write_rows(rows.Rows.from_columns({"n": range(3000)}), Path(sys.argv[1]))
 except TextsimError as error:
     sys.exit(str(error))
 """

@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-pytest.importorskip("distributed")
-
-from spacy_textsim.cluster.shards import OVERSIZED, Sharding  # noqa: E402
+from spacy_textsim.search.shards import OVERSIZED, Sharding
 
 
 def scatter(centres, spread, seed=0):

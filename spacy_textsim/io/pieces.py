@@ -2,31 +2,22 @@
 
 import gzip
 import math
-import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from ..core.errors import TextsimError
-from ..io.charsets import Decoded
-from ..io.columns import Content, without_blank_rows
-from ..io.formats import FileError
-from ..io.json_records import read_json
-from ..io.parquet import read_batches
-from ..io.readers import GZIP_SIGNATURE
-from ..io.rows import Rows
-from .files import is_parquet
+from .charsets import Decoded
+from .columns import Content, without_blank_rows
+from .formats import FileError, is_parquet, naming_file
+from .json_records import read_json
+from .parquet import read_batches, read_footer
+from .readers import GZIP_SIGNATURE, refusing_unreadable
+from .rows import Rows
 
 PIECE_BYTES = 1 << 26  # for one task
 BATCH_BYTES, BATCH_ROWS = 1 << 24, 50_000  # in memory at once
-
-_PLACE = re.compile(r"\b(line|row) (\d+)")
 
 
 @dataclass
@@ -49,23 +40,15 @@ class Piece:
     def naming_faults(self) -> Iterator[None]:
         """Errors in the block name the file, and count rows from its start."""
         try:
-            yield
-        except TextsimError as error:
-            cause = re.sub(r" \(char \d+\)", "", str(error).removeprefix(f"{self.path}: "))
-            earlier = self._count_earlier() + self.passed
-            cause = _PLACE.sub(lambda place: f"{place[1]} {int(place[2]) + earlier}", cause, 1)
-            raise TextsimError(f"{self.path}: {cause}") from error
-        except UnicodeEncodeError as error:
-            raise TextsimError(
-                f"{self.path}: the cell {error.object[:40]!r} holds half a character, "
-                "which Parquet cannot store."
-            ) from error
-        except (pa.ArrowException, OSError, EOFError, zlib.error, UnicodeDecodeError) as error:
-            cause = getattr(error, "strerror", None) or " ".join(str(error).split())
-            raise TextsimError(f"{self.path}: cannot be read: {cause}") from error
+            with naming_file(self.path), refusing_unreadable():
+                yield
+        except FileError as error:
+            if error.number is not None:
+                error.number += self._count_earlier() + self.passed
+            raise
 
     def _read_parquet(self) -> Iterator[Content]:
-        footer = pq.read_metadata(self.path)
+        footer = read_footer(self.path)
         for number in range(footer.num_row_groups)[self.start : self.stop]:
             group = footer.row_group(number)
             fitting = self.batch_bytes * group.num_rows // (group.total_byte_size + 1) + 1
@@ -84,7 +67,7 @@ class Piece:
                     text = data.decode("utf-8-sig")
                 except UnicodeDecodeError as error:
                     line = data.count(b"\n", 0, error.start) + 1
-                    raise FileError(f"line {line} is not UTF-8. Use `textsim convert`.") from error
+                    raise FileError("is not UTF-8. Save the file as UTF-8.", line=line) from error
                 yield read_json(Decoded(text, True))
                 self.passed += len(lines)
 
@@ -100,7 +83,7 @@ class Piece:
         if not self.start:
             return 0
         if is_parquet(self.path):
-            footer = pq.read_metadata(self.path)
+            footer = read_footer(self.path)
             return sum(footer.row_group(number).num_rows for number in range(self.start))
         with self.path.open("rb") as file:
             sizes = (
@@ -118,7 +101,7 @@ def cut_file(path: Path, piece_bytes: int) -> list[Piece]:
     with Piece(path, 0, None).naming_faults():
         size = path.stat().st_size
         if is_parquet(path):
-            count = pq.read_metadata(path).num_row_groups
+            count = read_footer(path).num_row_groups
             starts = range(0, count, max(1, piece_bytes * count // size))
         else:
             starts = range(0, 1 if _is_gzip(path) else size, piece_bytes)

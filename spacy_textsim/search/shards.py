@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..search.approximate import fit_centroids
-from ..search.exact import search_exactly
-from .partitions import hash_values
+from .approximate import fit_centroids
+from .exact import search_exactly
 
 # A row also goes to the shards whose centres are nearly as close as its own.
 BORDER = 1.2
@@ -32,7 +31,7 @@ class _Leaf:
     shards: list[int]
 
     def place(self, vectors: np.ndarray, keys: np.ndarray) -> Places:
-        shards = np.array(self.shards)[hash_values(keys) % len(self.shards)]
+        shards = np.array(self.shards)[keys % len(self.shards)]
         return Places(np.arange(len(keys)), shards, np.ones(len(keys), bool))
 
 
@@ -87,7 +86,8 @@ def _grow(sample: np.ndarray, room: float, numbers: Iterator[int], splits: int) 
 
 class Sharding:
     """Only rows of one group are compared, so a small group goes whole to a shard, by its hash.
-    The rows of large groups go by their vectors."""
+    The rows of large groups go by their vectors. Rows and groups are given as hashes.
+    """
 
     def __init__(self, vectors: np.ndarray, groups: np.ndarray, room: float) -> None:
         """`room` is how many rows of this sample stand for a full shard."""
