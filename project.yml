@@ -71,7 +71,9 @@ workflows:
   all: [convert, require-model-data, en-classes, en-tagger, en-wheel, distill-ru, ru-pairs,
         ru-classes, ru-tagger, ru-wheel, distill-zh, zh-pairs, zh-wheel]
   quick: [sample-classes, sample-tagger, sample-wheel]
-  embedded: [require-open-data, distill-en, scorer-data, train-embedded, word-roles]
+  embedded: [require-open-data, distill-en, scorer-data, train-embedded, word-roles,
+             encoder-texts, distill-encoder]
+  encoder: [encoder-texts, distill-encoder]
   paper002: [convert, sif, cwvw]
   paper001: [convert, require-open-data, distill-ru, navec, joint-rnn]
   paper000: [convert, paraphraser-corpus, navec, paper000-models, paper000-tables]
@@ -112,6 +114,25 @@ commands:
       - ${vars.data}/open_text
     outputs:
       - training/table_en
+
+  - name: encoder-texts
+    help: Mix the texts that the embedded encoder learns from.
+    script:
+      - python -m benchmarks.sources ${vars.data} open_text open_text_more
+      - python scripts/mix_encoder_texts.py ${vars.data} corpus/encoder.txt
+    outputs:
+      - corpus/encoder.txt
+
+  - name: distill-encoder
+    help: Distil the embedded encoder, over the embedded table.
+    script:
+      - python scripts/distill_embedded_encoder.py corpus/encoder.txt training/encoder.safetensors
+      - python scripts/install_embedded.py training/encoder.safetensors
+    deps:
+      - corpus/encoder.txt
+      - spacy_textsim/data/table.safetensors
+    outputs:
+      - training/encoder.safetensors
 
   - name: scorer-data
     help: Mine, label and generate the embedded scorer's pairs.

@@ -21,6 +21,7 @@ NAMES = (
         "tagging_speed",
     ),
     *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
+    *("encoder", "encoder_speed"),
     *("sharding", "scaling", "interfaces", "chart"),
 )
 

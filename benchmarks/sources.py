@@ -14,7 +14,9 @@ SOURCES = {
     "paws_wiki": "github.com/google-research-datasets/paws, the set labeled_final",
     "imdb": "the Large Movie Review Dataset (Maas et al., 2011)",
     "20newsgroups": "20 Newsgroups, the version split by date",
+    "bugs-firefox": "the titles in the duplicate bug reports of Jahan and Rahman (2023)",
     "open_text": "the texts listed in spacy_textsim/data/CARD.md",
+    "open_text_more": "the texts listed in spacy_textsim/data/CARD.md",
     "open_pairs": "the pairs listed in spacy_textsim/data/CARD.md",
 }
 

@@ -5,7 +5,11 @@ from pathlib import Path
 
 import typer
 
-MAX_BYTES = {"table.safetensors": 12_000_000, "scorer.safetensors": 3_000_000}
+MAX_BYTES = {
+    "table.safetensors": 12_000_000,
+    "scorer.safetensors": 3_000_000,
+    "encoder.safetensors": 10_000_000,
+}
 
 
 def main(file: Path) -> None:

@@ -17,6 +17,7 @@ ANY = "auto"
 
 _FACTORIES = {
     "vectorizer": "sif_vectorizer",
+    "encoder": "sentence_encoder",
     "word_filter": "variance_word_filter",
     "expander": "semantic_unit_expander",
 }

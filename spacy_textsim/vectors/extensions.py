@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from ..core.errors import TextsimError
 
 DEFAULT_KEY = "sif"
+DEFAULT_ENCODER_KEY = "sentence"
 
 
 def register_vector_extensions(key: str) -> None:
@@ -24,14 +25,14 @@ def _compare_docs(key: str, doc: Doc, other: Doc) -> float:
     if not isinstance(other, Doc):
         raise TextsimError(
             f"{key}_similarity takes a Doc, not {type(other).__name__}. Call `nlp` on the text, "
-            "or pass strings and Spans to the vectorizer's `similarity`."
+            "or pass strings and Spans to a sif_vectorizer's `similarity`."
         )
     vector1, vector2 = (side._.get(f"{key}_vector") for side in (doc, other))
     if vector1 is None or vector2 is None:
-        raise TextsimError(f"A Doc has no {key}_vector. Run both through the sif_vectorizer.")
+        raise TextsimError(f"A Doc has no {key}_vector. Run both through the same pipeline.")
     if len(vector1) != len(vector2):
         raise TextsimError(
             f"The Docs' vectors are {len(vector1)} and {len(vector2)} wide, so they come from "
-            "different tables. Run both through the same pipeline."
+            "different models. Run both through the same pipeline."
         )
     return compute_similarity(doc.text, other.text, vector1, vector2)

@@ -2,14 +2,16 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 
-from ..core.links import watch_links
-from .extensions import DEFAULT_KEY, register_vector_extensions
+from ..core.links import refuse_second_writer, watch_links
+from .extensions import DEFAULT_ENCODER_KEY, DEFAULT_KEY, register_vector_extensions
 
 if TYPE_CHECKING:
+    from .sentence_encoder import SentenceEncoder
     from .sif_vectorizer import SifVectorizer
 
 # Docs read from a DocBin then show their vectors without a vectorizer in the process.
 register_vector_extensions(DEFAULT_KEY)
+register_vector_extensions(DEFAULT_ENCODER_KEY)
 
 
 @Language.factory(
@@ -41,6 +43,7 @@ def make_sif_vectorizer(
     from ..tables.recipe import Recipe
     from .sif_vectorizer import SifVectorizer
 
+    refuse_second_writer(nlp, name, f"doc._.{key}_vector")
     recipe = Recipe(table, frequencies, smoothing, common_components, width)
     vectorizer = SifVectorizer(
         nlp.vocab,
@@ -56,3 +59,18 @@ def make_sif_vectorizer(
         if isinstance(other, SifVectorizer):
             other.refuse_clash(vectorizer)
     return vectorizer
+
+
+@Language.factory(
+    "sentence_encoder",
+    assigns=["doc._.sentence_vector"],
+    default_config={"model": "embedded", "prompt": None, "key": DEFAULT_ENCODER_KEY},
+)
+def make_sentence_encoder(
+    nlp: Language, name: str, model: str, prompt: str | None, key: str
+) -> "SentenceEncoder":
+    from .sentence_encoder import SentenceEncoder
+
+    refuse_second_writer(nlp, name, f"doc._.{key}_vector")
+    watch_links(nlp)
+    return SentenceEncoder(name, lang=str(nlp.lang), model=model, prompt=prompt, key=key)

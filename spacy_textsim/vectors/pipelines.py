@@ -8,11 +8,16 @@ from ..core.errors import TextsimError
 from ..tables.saved import load_embedded_table
 from ..tables.table import Table
 from ..text.words import keep_wording
+from .sentence_encoder import SentenceEncoder
 from .sif_vectorizer import SifVectorizer
 
 
 def find_vectorizer(nlp: Language) -> SifVectorizer | None:
     return next((pipe for _, pipe in nlp.components if isinstance(pipe, SifVectorizer)), None)
+
+
+def find_encoder(nlp: Language) -> SentenceEncoder | None:
+    return next((pipe for _, pipe in nlp.components if isinstance(pipe, SentenceEncoder)), None)
 
 
 def get_vectorizer(nlp: Language) -> SifVectorizer:

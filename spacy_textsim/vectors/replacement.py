@@ -1,13 +1,15 @@
 """Taking a table or a component out of a pipeline, with whatever was trained on it."""
 
 import logging
-from typing import Any
+from typing import Any, cast
 
 from spacy.language import Language
 
 from ..core.links import walk_parts
 from ..tables.table import Table
-from .pipelines import ensure_vectorizer
+from .encoders import Encoder
+from .pipelines import ensure_vectorizer, find_encoder
+from .sentence_encoder import SentenceEncoder
 from .sif_vectorizer import SifVectorizer
 
 logger = logging.getLogger(__name__)
@@ -20,6 +22,15 @@ def replace_table(nlp: Language, table: Table) -> None:
         if (command := _find_command(component, vectorizer)) and vectorizer.table is not table:
             _drop_trained(nlp, name, command, "table")
     vectorizer.table = table
+
+
+def replace_encoder(nlp: Language, network: Encoder) -> None:
+    """Give the pipeline a new encoder, and drop the components that were trained on the old one."""
+    settings: dict[str, Any] = {}
+    if old := find_encoder(nlp):
+        settings = {"name": old.name, "config": {"key": old.key}}
+        remove_component(nlp, old.name)
+    cast(SentenceEncoder, nlp.add_pipe("sentence_encoder", **settings)).use(network)
 
 
 def remove_component(nlp: Language, name: str, *, will_return: bool = False) -> None:

@@ -51,6 +51,7 @@ class SifVectorizer(Provider, BatchPipe):
         self.lang = lang
         self.recipe = recipe
         self.key = key
+        self.writes = f"doc._.{key}_vector"
         self.user_data_key = get_user_data_key(f"{key}_vector")
         self.override_vectors = override_vectors
         self.word_filter_name = word_filter_name

@@ -69,6 +69,9 @@ def teach_phrases(nlp, tagger):
 CASES = [
     Case("sif_vectorizer", [], str, lambda doc, key="sif": doc._.get(f"{key}_vector"), "other"),
     Case(
+        "sentence_encoder", [], str, lambda doc, key="sentence": doc._.get(f"{key}_vector"), "other"
+    ),
+    Case(
         "paraphrase_scorer",
         ["sif_vectorizer"],
         lambda text: join_pair(text, "My new card has not come"),

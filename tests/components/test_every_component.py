@@ -140,7 +140,7 @@ def test_other_components_are_left_alone(case):
     assert classifier.to_bytes(exclude=["vocab"]) == weights
 
 
-def test_memory_stays_flat_over_new_words(case, monkeypatch):
+def test_memory_stays_flat_over_new_words(case, monkeypatch, table):
     monkeypatch.setattr("spacy_textsim.pairs.alignment.rewriter.CACHED_PHRASES", 100)
     monkeypatch.setattr("spacy_textsim.expansion.thesaurus.CACHED_UNITS", 100)
     nlp, sizes = build(case), []
@@ -155,7 +155,7 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch):
             continue
         # functools bounds these two, at more words than a quick test can make.
         find_lemma.cache_clear()
-        get_speller(nlp.get_pipe("sif_vectorizer").table.splitter, "en").correct.cache_clear()
+        get_speller(table.splitter, "en").correct.cache_clear()
         gc.collect()
         traces = tracemalloc.take_snapshot().filter_traces([not_the_tokenizer]).traces
         sizes.append(sum(trace.size for trace in traces))

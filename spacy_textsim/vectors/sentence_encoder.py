@@ -1,0 +1,81 @@
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..core.annotations import get_user_data_key
+from ..core.links import Provider
+from ..core.pipes import BatchPipe
+from ..core.texts import Text, get_string, get_strings
+from .encoders import Encoder, encoder_from_bytes, encoder_to_bytes, load_encoder
+from .extensions import register_vector_extensions
+from .object_encoder import Encodes, ObjectEncoder
+
+
+class SentenceEncoder(Provider, BatchPipe):
+    """Gives each text a vector from a network that reads its words in their context."""
+
+    role = "encoder"
+    file_name = "encoder.safetensors"
+
+    def __init__(self, name: str, *, lang: str, model: str, prompt: str | None, key: str) -> None:
+        self.name = name
+        self.lang = lang
+        self.model_name = model
+        self.prompt = prompt
+        self.key = key
+        self.writes = f"doc._.{key}_vector"
+        self._network: Encoder | None = None
+        register_vector_extensions(key)
+
+    @property
+    def network(self) -> Encoder:
+        """Loaded on first use, because a saved pipeline brings its own and needs no source."""
+        if self._network is None:
+            self._network = load_encoder(self.model_name, self.lang, self.prompt)
+        return self._network
+
+    def use(self, source: Encodes) -> Self:
+        """Encode with this object. A pipeline that was saved with one takes only the same again."""
+        if isinstance(source, SentenceEncoder):
+            source = source.network
+        if isinstance(self._network, ObjectEncoder) and self._network.source is None:
+            self._network = self._network.restore(source)
+        else:
+            self._network = source if isinstance(source, Encoder) else ObjectEncoder.wrap(source)
+        return self
+
+    def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
+        """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
+        if isinstance(texts, Text):
+            return self.encode([get_string(texts)])[0]
+        strings = get_strings(texts)
+        filled = [at for at, text in enumerate(strings) if text.strip()]
+        if len(filled) == len(strings):
+            return self.network.encode(strings)
+        # A transformer has a vector for a blank text, which would make it resemble real ones.
+        vectors = np.zeros((len(strings), self.network.width), np.float32)
+        vectors[filled] = self.network.encode([strings[at] for at in filled])
+        return vectors
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        key = get_user_data_key(f"{self.key}_vector")
+        for doc, vector in zip(docs, self.encode([doc.text for doc in docs]), strict=True):
+            # A view would keep the whole batch alive for as long as one Doc is kept.
+            doc.user_data[key] = vector.copy()
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return encoder_to_bytes(self.network)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._network = encoder_from_bytes(data)
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self._network = self.network  # The copy must not depend on the source files.
+        return super().__reduce__()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        register_vector_extensions(self.key)

@@ -1,0 +1,1 @@
+"""Distilling a small sentence encoder. Needs torch, which running one does not."""
