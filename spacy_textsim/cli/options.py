@@ -19,6 +19,14 @@ Model = Annotated[
     str | None,
     Option(help="A pipeline's name or folder.", show_default="the embedded English model"),
 ]
+Encoder = Annotated[
+    str | None,
+    Option(
+        metavar="NAME",
+        help="A sentence-transformers name or folder; embedded; or none for the table alone.",
+        show_default="the model's, else the embedded one",
+    ),
+]
 Columns = Annotated[
     list[str] | None,
     Option("--column", help="A column that holds text, or a field: a.b. May be repeated."),

@@ -10,7 +10,7 @@ import safetensors.numpy
 
 from .errors import TextsimError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:

@@ -1,5 +1,8 @@
 from functools import cache
 from importlib.resources import files
+from typing import Any
+
+import numpy as np
 
 from ..core.errors import TextsimError
 from ..core.storage import unpack
@@ -8,7 +11,10 @@ from .table import Table
 
 
 def table_from_bytes(data: bytes) -> Table:
-    settings, arrays = unpack("table", data)
+    return table_from_state(*unpack("table", data))
+
+
+def table_from_state(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Table:
     splitter = Splitter(settings["tokenizer"])
     if "floret" in settings:
         from .floret import FloretTable

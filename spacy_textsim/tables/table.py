@@ -96,8 +96,9 @@ class Table:
         rows, scales = quantize_rows(self.rows)
         return self.replace(rows, self.weights * scales)
 
-    def to_bytes(self) -> bytes:
-        return pack("table", self._get_settings(), {"rows": self.rows, "weights": self.weights})
+    def to_bytes(self, **owners_settings: Any) -> bytes:
+        arrays = {"rows": self.rows, "weights": self.weights}
+        return pack("table", self._get_settings() | owners_settings, arrays)
 
     def _get_settings(self) -> dict[str, Any]:
         return {"tokenizer": self.splitter.tokenizer_json}

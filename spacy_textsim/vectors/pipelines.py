@@ -37,7 +37,10 @@ def ensure_vectorizer(nlp: Language) -> SifVectorizer:
 
 SAMPLED_TEXTS = 200
 SAMPLED_CHARACTERS = 500
-CURE = "For another language, make a table with `textsim distill` and name it with --model."
+CURE = (
+    "For another language, name a sentence-transformers model that knows it with --encoder, or "
+    "make a table with `textsim distill` and name it with --model."
+)
 
 
 def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:

@@ -8,9 +8,10 @@ from ..core.annotations import get_user_data_key
 from ..core.links import Provider
 from ..core.pipes import BatchPipe
 from ..core.texts import Text, get_string, get_strings
-from .encoders import Encoder, encoder_from_bytes, encoder_to_bytes, load_encoder
+from .encoders import EMBEDDED, Encoder, encoder_from_bytes, encoder_to_bytes, load_encoder
 from .extensions import register_vector_extensions
 from .object_encoder import Encodes, ObjectEncoder
+from .table_encoder import TableEncoder
 
 
 class SentenceEncoder(Provider, BatchPipe):
@@ -36,11 +37,22 @@ class SentenceEncoder(Provider, BatchPipe):
             self._network = load_encoder(self.model_name, self.lang, self.prompt)
         return self._network
 
+    @property
+    def reads_table(self) -> bool:
+        """Whether it is the embedded encoder or a distilled one, which know what a table knows."""
+        if self._network is None:
+            return self.model_name == EMBEDDED
+        return isinstance(self._network, TableEncoder)
+
+    @property
+    def awaits_object(self) -> bool:
+        return isinstance(self._network, ObjectEncoder) and self._network.source is None
+
     def use(self, source: Encodes) -> Self:
         """Encode with this object. A pipeline that was saved with one takes only the same again."""
         if isinstance(source, SentenceEncoder):
             source = source.network
-        if isinstance(self._network, ObjectEncoder) and self._network.source is None:
+        if isinstance(self._network, ObjectEncoder) and self.awaits_object:
             self._network = self._network.restore(source)
         else:
             self._network = source if isinstance(source, Encoder) else ObjectEncoder.wrap(source)

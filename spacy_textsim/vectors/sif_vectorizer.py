@@ -14,9 +14,10 @@ from ..core.annotations import get_user_data_key
 from ..core.errors import TextsimError
 from ..core.links import Provider, get_link
 from ..core.pipes import BatchPipe
+from ..core.storage import unpack
 from ..core.texts import Text, get_string, get_strings, is_dummy_corpus
 from ..tables.recipe import Recipe
-from ..tables.saved import table_from_bytes
+from ..tables.saved import table_from_state
 from ..tables.table import Table
 from .extensions import compute_similarity, register_vector_extensions
 
@@ -34,6 +35,8 @@ class SifVectorizer(Provider, BatchPipe):
     file_name = "table.safetensors"
     # Docs that wait for a larger batch leave the cache and burden the garbage collector.
     max_batch_size = 96
+    # Pipelines that were stored in format 1 do not, so that they answer as they did.
+    borrows_encoder = True
 
     def __init__(
         self,
@@ -137,10 +140,12 @@ class SifVectorizer(Provider, BatchPipe):
         return word_filter.encode(self.table, texts)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.table.to_bytes()
+        return self.table.to_bytes(borrows_encoder=self.borrows_encoder)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._table = table_from_bytes(data)
+        settings, arrays = unpack("table", data)
+        self._table = table_from_state(settings, arrays)
+        self.borrows_encoder = settings.get("borrows_encoder", False)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

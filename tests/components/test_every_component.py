@@ -116,7 +116,7 @@ def test_results_survive_in_saved_docs(case):
 def test_what_is_saved_is_arrays_and_versioned_json(case, tmp_path):
     build(case).to_disk(tmp_path)
     (path,) = (tmp_path / case.factory).iterdir()
-    assert json.loads(safetensors.numpy.load_file(path)["header"].tobytes())["format_version"] == 1
+    assert json.loads(safetensors.numpy.load_file(path)["header"].tobytes())["format_version"] == 2
 
 
 def test_two_instances_need_two_keys(case):

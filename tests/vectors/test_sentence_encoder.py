@@ -9,15 +9,8 @@ import pytest
 import spacy
 
 from spacy_textsim import TextsimError
+from tests.encoders import Letters
 from tests.vectors.tiny_models import TEXTS, encode_with_library, save_model
-
-
-class Letters:
-    def __init__(self, letters="aeiou"):
-        self.letters = letters
-
-    def encode(self, texts):
-        return [[text.count(letter) for letter in self.letters] for text in texts]
 
 
 def make(lang="en", **config):
