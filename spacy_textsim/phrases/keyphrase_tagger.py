@@ -9,6 +9,7 @@ from spacy.util import minibatch
 from thinc.api import Model
 
 from ..core.annotations import set_scored_spans
+from ..core.calibration import fit_logistic
 from ..core.errors import TextsimError
 from ..core.pipes import TrainedBatchPipe
 from ..core.storage import pack, unpack
@@ -19,13 +20,13 @@ from ..nn.token_batch import TokenBatch
 from .keyphrase import LABEL, Keyphrase
 from .tagger.batches import DocMaker, cut_by_tokens
 from .tagger.choice import (
+    UNTUNED_PULL,
     UNTUNED_THRESHOLD,
     UNTUNED_WEIGHTS,
     Candidates,
     Choice,
     choose_phrases,
     fit_cut,
-    fit_weights,
     list_candidates,
 )
 from .tagger.hints import PhraseHints
@@ -174,7 +175,7 @@ class KeyphraseTagger(TrainedBatchPipe):
 
         candidates = self._list_candidates(docs)
         hits = list(map(is_right, candidates.texts.tolist(), *candidates.bounds.T.tolist()))
-        weights = fit_weights(candidates.evidence, np.array(hits, bool))
+        weights = fit_logistic(candidates.evidence, np.array(hits), UNTUNED_WEIGHTS, UNTUNED_PULL)
         choices = choose_phrases(
             candidates, weights, 0, self.max_phrases or DEFAULT_MAX_PHRASES, len(docs)
         )

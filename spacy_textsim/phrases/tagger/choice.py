@@ -13,6 +13,8 @@ from .span_labels import list_likely_spans, weigh_valid_labels
 MIN_PROBABILITY = 0.005
 UNTUNED_WEIGHTS = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0]
 UNTUNED_THRESHOLD = 0.35
+# How strongly tuning is drawn towards the network's own probability.
+UNTUNED_PULL = 5
 
 Choice = tuple[int, int, float]  # the first token, the end and the score
 
@@ -69,18 +71,6 @@ def choose_phrases(
         if len(own) < limit and all(end <= first or stop <= start for first, stop, _ in own):
             own.append((start, end, score))
     return chosen
-
-
-def fit_weights(evidence: np.ndarray, is_right: np.ndarray) -> list[float]:
-    """Logistic regression, drawn towards the network's own probability."""
-    from scipy.optimize import minimize
-
-    def measure_loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, pull = evidence @ weights, 5 * (weights - UNTUNED_WEIGHTS)
-        loss = np.sum(np.logaddexp(0, logits) - is_right * logits) + pull @ pull / 10
-        return loss, (sigmoid(logits) - is_right) @ evidence + pull
-
-    return minimize(measure_loss, np.array(UNTUNED_WEIGHTS), jac=True).x.tolist()
 
 
 def fit_cut(
