@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.splits import assign_folds, number_copies
+from ..core.splits import assign_folds
+from ..core.texts import number_distinct
 from ..tables.near_copies import group_near_duplicates
 from .labels import LabelledTexts
 
@@ -48,7 +49,7 @@ def make_splits(
         return [Split(data, dev)]
     splits = _deal(data, group_near_duplicates(data.texts, lang), seed, folds)
     # Where each class is one template, only exact copies can be kept together.
-    return splits or _deal(data, number_copies(data.texts), seed, folds)
+    return splits or _deal(data, number_distinct(data.texts)[1], seed, folds)
 
 
 def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> list[Split]:
@@ -65,11 +66,9 @@ def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> lis
 
 
 def sample(data: LabelledTexts, size: int = MAX_TEXTS) -> LabelledTexts:
-    return data if len(data) <= size else data.take(sample_positions(len(data), size))
-
-
-def sample_positions(count: int, size: int) -> np.ndarray:
-    return np.sort(np.random.default_rng(0).permutation(count)[:size])
+    if len(data) <= size:
+        return data
+    return data.take(np.sort(np.random.default_rng(0).permutation(len(data))[:size]))
 
 
 def is_better(scores: np.ndarray, others: np.ndarray, standard_errors: float) -> bool:

@@ -1,23 +1,11 @@
 """Held-out splits that keep near-duplicates on one side."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-
-def number_copies(texts: Iterable[str]) -> np.ndarray:
-    """A group number for each text, which only its exact copies share."""
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(text, len(numbers)) for text in texts])
-
-
-def draw_groups(groups: np.ndarray, share: float, labels: np.ndarray, seed: int) -> np.ndarray:
-    """Which rows to hold out: that share of the groups, and if it can be some of each label."""
-    count = groups.max() + 1
-    ranks = np.random.default_rng(seed).permutation(count)[groups]
-    by_label = [ranks[labels == label] for label in np.unique(labels)]
-    is_held = (ranks < round(share * count)) | np.isin(ranks, [own.min() for own in by_label])
-    return is_held & ~np.isin(ranks, [own.max() for own in by_label])
+# A dev set is one fold in this many.
+DEV_FOLDS = 10
 
 
 def assign_folds(
@@ -29,3 +17,11 @@ def assign_folds(
     if labels is not None:
         order = order[np.argsort(np.asarray(labels)[firsts[order]], kind="stable")]
     return (np.argsort(order) % count)[numbers]
+
+
+def choose_dev_rows(groups: np.ndarray, labels: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Whether each row is held out: one fold, and a group of any label too rare to be in it."""
+    is_dev = assign_folds(groups, DEV_FOLDS, labels=labels, seed=seed) == 0
+    for label in np.setdiff1d(labels, labels[is_dev]):
+        is_dev |= groups == groups[labels == label][0]
+    return is_dev

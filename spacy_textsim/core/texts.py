@@ -1,4 +1,5 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
@@ -6,6 +7,7 @@ from spacy.tokens import Doc, Span, Token
 from .errors import TextsimError
 
 Text = str | Doc | Span | Token
+Value = TypeVar("Value", bound=Hashable)
 
 
 def is_dummy_corpus(texts: Sequence[str]) -> bool:
@@ -42,3 +44,10 @@ def get_strings(texts: Iterable[Text]) -> list[str]:
     if set(map(type, listed)) <= {str}:
         return listed  # type: ignore[return-value]
     return [get_string(text, position) for position, text in enumerate(listed)]
+
+
+def number_distinct(values: Iterable[Value]) -> tuple[dict[Value, int], np.ndarray]:
+    """The distinct values, numbered as they first occur, and each given value's number."""
+    numbers: dict[Value, int] = {}
+    given = np.fromiter((numbers.setdefault(value, len(numbers)) for value in values), np.int64)
+    return numbers, given

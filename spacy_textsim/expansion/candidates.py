@@ -7,10 +7,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from ..core.texts import number_distinct
 from ..tables.characters import HAN
 from ..tables.frequencies import load_wordfreq_if_any
 from ..tables.table import Table
-from ..tables.tokenizer import CONTINUATION
+from ..tables.tokenizer import CONTINUATION, SPACE_MARK
 from ..tables.weighted import normalize
 from ..tables.word_vectors import PHRASE_JOINER, is_phrase_key
 from ..text.words import find_lemma
@@ -73,16 +74,14 @@ def _build(table: Table, lang: str, size: int, exact: bool, raw_wordfreq: bool) 
     vectors = np.vstack([table.encode(words), normalize(rows)])
     known = vectors.any(axis=1)
     terms = np.array(words + [key.replace(PHRASE_JOINER, " ") for key in phrases], object)[known]
-    numbers: dict[str, int] = {}
-    families = [numbers.setdefault(name_family(term, lang), len(numbers)) for term in terms]
-    clusters = build_clusters(vectors[known], exact)
-    return Candidates(terms, np.array(families, np.int64), numbers, clusters)
+    numbers, families = number_distinct(name_family(term, lang) for term in terms)
+    return Candidates(terms, families, numbers, build_clusters(vectors[known], exact))
 
 
 def _list_words(entries: list[str], frequencies: Mapping[str, float]) -> list[str]:
     """Commonest first. Every entry of a word table is a word; one of a subword table may not be."""
-    has_pieces = any(entry.startswith((CONTINUATION, "▁")) for entry in entries)
-    forms = dict.fromkeys(entry.removeprefix("▁") for entry in entries if entry[0] != "#")
+    has_pieces = any(entry.startswith((CONTINUATION, SPACE_MARK)) for entry in entries)
+    forms = dict.fromkeys(entry.removeprefix(SPACE_MARK) for entry in entries if entry[0] != "#")
     words = [form for form in forms if form.isalpha() and len(form) >= MIN_LETTERS]
     # The splitter reads Chinese by the character, so its words come from the frequency list.
     words += [w for w in frequencies if HAN_RUN.fullmatch(w) and all(map(forms.__contains__, w))]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.compiled import kernel
+from ..core.texts import number_distinct
 from ..tables.pooling import add_rows, normalize_row
 from ..tables.table import Table
 from .packed import SEPARATOR, WEIGHT, Expansion, Packed, pack_expansion
@@ -23,8 +24,8 @@ def encode_expansions(
 
 def encode_units(table: Table, units: Sequence[Packed]) -> np.ndarray:
     """Float32 (units, width): the weighted mean direction of each unit's words, or zeros."""
-    places = {unit: place for place, unit in enumerate(dict.fromkeys(units))}
-    distinct = list(places)
+    numbers, places = number_distinct(units)
+    distinct = list(numbers)
     out = np.zeros((len(distinct), table.width), np.float32)
     for start in range(0, len(distinct), _UNITS_PER_BATCH):
         batch = distinct[start : start + _UNITS_PER_BATCH]
@@ -34,7 +35,7 @@ def encode_units(table: Table, units: Sequence[Packed]) -> np.ndarray:
         words, rows, weights = table.look_up(terms, by_word=False)
         pieces = words.piece_bounds[words.ranges]
         _pool_terms(bounds, shares, pieces, words.ids, rows, weights, out[start:])
-    return out[[places[unit] for unit in units]]
+    return out[places]
 
 
 @kernel

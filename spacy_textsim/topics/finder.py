@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.limits import check_row_count
-from ..core.texts import Text, get_strings
+from ..core.texts import Text, get_strings, number_distinct
 from ..tables.terms import hide_markup
 from ..vectors.pipelines import find_table
 from .communities import find_communities
@@ -108,10 +108,8 @@ def find_topics(
     order = _order_groups(members.groups[text_of], 1 if count else min_size)
     numbers = np.full(members.groups.max() + 2, OTHER)
     numbers[order] = np.arange(len(order))
-    topic_of, first_rows = (
-        numbers[members.groups][text_of],
-        np.unique(text_of, return_index=True)[1],
-    )
+    topic_of = numbers[members.groups][text_of]
+    _, first_rows = np.unique(text_of, return_index=True)
     naming, typical = [], []
     for group in order:
         own = np.flatnonzero(members.groups == group)
@@ -126,10 +124,9 @@ def find_topics(
 
 def _list_distinct(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """Texts that differ only in links or numbers are one. Those with no letter are ""."""
-    places: dict[str, int] = {}
     bare = (_NUMBER.sub(" ", hide_markup(text)) for text in texts)
     forms = (text if _LETTER.search(text) else "" for text in bare)
-    text_of = np.fromiter((places.setdefault(form, len(places)) for form in forms), np.int64)
+    places, text_of = number_distinct(forms)
     return list(places), text_of
 
 

@@ -10,7 +10,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...core.errors import TextsimError
-from ...core.splits import draw_groups, number_copies
+from ...core.splits import DEV_FOLDS, choose_dev_rows
+from ...core.texts import number_distinct
 from ...io.formats import name_of
 from ...io.options import ReadOptions
 from ...io.readers import read_rows
@@ -18,7 +19,7 @@ from ..docs import DEFAULT_LABEL, join_pair, name_labels
 from .label_kinds import LabelKind
 from .labels import LabelScale, parse_labels
 
-DEV_SHARE = 0.1
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -34,15 +35,16 @@ class LabelledPairs:
 
     def hold_out(self, seed: int = 0) -> tuple["LabelledPairs", "LabelledPairs"]:
         """Train and dev. Pairs with the same first text stay on one side, if there are enough."""
-        if len(self) >= 1 / DEV_SHARE:
+        if len(self) >= DEV_FOLDS:
             classes = self.targets[:, 0] > self.targets[:, 0].mean()
-            for groups in (number_copies(first for first, _ in self.pairs), np.arange(len(self))):
-                is_dev = draw_groups(groups, DEV_SHARE, classes, seed)
+            _, by_first_text = number_distinct(first for first, _ in self.pairs)
+            for groups in (by_first_text, np.arange(len(self))):
+                is_dev = choose_dev_rows(groups, classes, seed)
                 is_mixed = set(classes[is_dev]) == set(classes[~is_dev])
-                if is_mixed and groups.max() + 1 >= 1 / DEV_SHARE:
+                if is_mixed and groups.max() + 1 >= DEV_FOLDS:
                     return self.take(np.flatnonzero(~is_dev)), self.take(np.flatnonzero(is_dev))
         raise TextsimError(
-            f"{len(self)} pairs are too few to hold some out. Give at least {1 / DEV_SHARE:.0f}, "
+            f"{len(self)} pairs are too few to hold some out. Give at least {DEV_FOLDS}, "
             "with two paraphrases and two other pairs, or a --dev file."
         )
 
@@ -51,9 +53,6 @@ class LabelledPairs:
             doc = nlp.make_doc(join_pair(*pair))
             doc.cats = dict(zip(name_labels(key), targets, strict=False))
             yield doc
-
-
-logger = logging.getLogger(__name__)
 
 
 def read_labelled_pairs(

@@ -7,29 +7,28 @@ from spacy.tokens import Doc
 from thinc.api import Config
 
 from ...core.errors import TextsimError
-from ...core.splits import assign_folds
+from ...core.splits import DEV_FOLDS, choose_dev_rows
 from ...nn.configs import find_component
 from ...tables.near_copies import group_near_duplicates
 from ...vectors.pipelines import ensure_vectorizer
 from ...vectors.trainer import run_training
 from ..keyphrase import KEY
 
-FOLDS = 10
 MIN_EVAL_STEPS = 20
 
 
 def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], list[Doc]]:
     """Train and dev, with near-duplicates on one side, and phrases on both."""
-    has_phrases = [len(doc.spans[KEY]) > 0 for doc in docs]
-    if sum(has_phrases) < FOLDS:
+    has_phrases = np.array([len(doc.spans[KEY]) > 0 for doc in docs])
+    if has_phrases.sum() < DEV_FOLDS:
         raise TextsimError(
-            f"{source}: {sum(has_phrases)} texts hold their phrases, too few to hold some out. "
-            f"Give at least {FOLDS}, or a --dev file."
+            f"{source}: {has_phrases.sum()} texts hold their phrases, too few to hold some out. "
+            f"Give at least {DEV_FOLDS}, or a --dev file."
         )
     groups = group_near_duplicates([doc.text for doc in docs], lang)
-    if len(set(groups[has_phrases].tolist())) < FOLDS:
+    if len(set(groups[has_phrases].tolist())) < DEV_FOLDS:
         groups = np.arange(len(docs))
-    is_dev = assign_folds(groups, FOLDS, labels=has_phrases) == 0
+    is_dev = choose_dev_rows(groups, has_phrases)
     return list(compress(docs, ~is_dev)), list(compress(docs, is_dev))
 
 
