@@ -1,4 +1,8 @@
-"""The nearest words to a vector. All sums are of integers, so no batch or machine changes them."""
+"""The nearest words to a vector, each of another family.
+
+All sums are of integers, so no batch or machine changes them. That is why the clusters are not
+faiss's, which the index uses.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.compiled import helper, kernel
+from ..search.exact import search_exactly
 
 # Up to this many words, every one is compared.
 MIN_CLUSTERED_WORDS = 4096
@@ -24,7 +29,7 @@ class Clusters(NamedTuple):
     scales: np.ndarray  # (words,): one over each row's length
 
 
-def round_rows(vectors: np.ndarray) -> np.ndarray:
+def _round_rows(vectors: np.ndarray) -> np.ndarray:
     """Unit vectors as integers of one scale, whose products BLAS adds exactly."""
     scale = min(2000.0, 25 * vectors.shape[1] ** 0.5)
     return np.clip(np.rint(vectors * np.float32(scale)), -127, 127)
@@ -34,16 +39,16 @@ def build_clusters(vectors: np.ndarray, exact: bool) -> Clusters:
     """A few rounds of spherical k-means, from evenly spaced words."""
     from scipy.sparse import csr_array
 
-    rows = round_rows(vectors)
+    rows = _round_rows(vectors)
     count = 1 if exact or len(rows) <= MIN_CLUSTERED_WORDS else len(rows) // WORDS_PER_CLUSTER
     centres, owners = np.zeros((1, rows.shape[1]), np.float32), np.zeros(len(rows), np.int64)
     if count > 1:
         centres = rows[np.linspace(0, len(rows) - 1, count).astype(int)]
         for _ in range(_ROUNDS):
-            members = ((rows @ centres.T).argmax(axis=1), np.arange(len(rows)))
+            members = (search_exactly(rows, centres, 1).rows.ravel(), np.arange(len(rows)))
             sums = csr_array((np.ones(len(rows), np.float32), members), (count, len(rows))) @ rows
-            centres = round_rows(sums / np.maximum(np.linalg.norm(sums, axis=1)[:, None], 1))
-        owners = (rows @ centres.T).argmax(axis=1)
+            centres = _round_rows(sums / np.maximum(np.linalg.norm(sums, axis=1)[:, None], 1))
+        owners = search_exactly(rows, centres, 1).rows.ravel()
     words = np.argsort(owners, kind="stable")
     bounds = np.searchsorted(owners[words], np.arange(count + 1))
     scales = 1 / np.maximum(np.linalg.norm(rows[words], axis=1), 1)
@@ -62,11 +67,13 @@ def find_nearest(
 
     They are of different families, and of none in the vector's `barred` list.
     """
-    queries = round_rows(vectors)
-    closeness = queries @ clusters.centres.T
+    queries = _round_rows(vectors)
+    probes = search_exactly(queries, clusters.centres, min(PROBED_CLUSTERS, len(clusters.centres)))
     bounds = np.cumsum([0, *map(len, barred)])
     flat = np.array([family for listed in barred for family in listed], np.int64)
-    return _search(clusters, queries.astype(np.int16), closeness, families, flat, bounds, k, floor)
+    return _search(
+        clusters, queries.astype(np.int16), probes.rows, families, flat, bounds, k, floor
+    )
 
 
 @helper
@@ -92,7 +99,7 @@ def _insert(
 def _search(
     clusters: Clusters,
     queries: np.ndarray,
-    closeness: np.ndarray,
+    probes: np.ndarray,
     families: np.ndarray,
     barred: np.ndarray,
     barred_bounds: np.ndarray,
@@ -103,8 +110,6 @@ def _search(
     found = np.zeros((len(queries), k), np.int64)
     cosines = np.zeros((len(queries), k), np.float32)
     counts = np.zeros(len(queries), np.int64)
-    probes = np.zeros(min(PROBED_CLUSTERS, len(bounds) - 1), np.int64)
-    probe_scores = np.empty(len(probes), np.float32)
     # Per family: 0, or 1 if it is in the list, or 2 if it is barred.
     states = np.zeros(len(families), np.int8)
     for query in range(len(queries)):
@@ -112,14 +117,10 @@ def _search(
         if not squares:
             continue
         scale = np.float32(1 / np.sqrt(squares))
-        probe_scores[:] = -np.inf
-        for cluster in range(closeness.shape[1]):
-            if closeness[query, cluster] > probe_scores[-1]:
-                _insert(probes, probe_scores, len(probes) - 1, cluster, closeness[query, cluster])
         own = barred[barred_bounds[query] : barred_bounds[query + 1]]
         states[own] = 2
         best, scores, count, least = found[query], cosines[query], 0, np.float32(floor)
-        for probe in probes:
+        for probe in probes[query]:
             for row in range(bounds[probe], bounds[probe + 1]):
                 score = np.float32(_multiply(rows, row, queries, query)) * scales[row] * scale
                 if score < least or states[families[words[row]]] == 2:
