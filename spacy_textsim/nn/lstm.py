@@ -25,7 +25,7 @@ def lstm(
         init=init,
         dims={"nI": nI, "nO": width * (1 + bidirectional)},
         params={"W": None, "U": None, "b": None},
-        attrs={"directions": 1 + bidirectional},
+        attrs={"directions": 1 + bidirectional, "gated": gated},
     )
 
 
@@ -57,7 +57,7 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
         model.set_dim("nI", get_width(X))
     directions = model.attrs["directions"]
     width = model.get_dim("nO") // directions
-    columns = 4 * width if model.name == "lstm" else width
+    columns = 4 * width if model.attrs["gated"] else width
     for name, rows in (("W", model.get_dim("nI")), ("U", width)):
         matrices = [glorot_uniform_init(model.ops, (rows, columns)) for _ in range(directions)]
         model.set_param(name, model.ops.xp.stack(matrices))

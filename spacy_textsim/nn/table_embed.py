@@ -15,40 +15,17 @@ from .dense import dense
 from .table_vectors import TableVectors
 from .token_batch import hash_word_parts, read_attributes
 
+InT: TypeAlias = list[Doc]
+OutT: TypeAlias = list[Floats2d]
+
+TABLE_EMBED = "spacy-textsim.TableEmbed.v1"
+
 _FLAGS = [attrs.IS_TITLE, attrs.IS_UPPER, attrs.IS_ALPHA, attrs.IS_PUNCT, attrs.IS_SPACE]
 _FLAGS += [attrs.IS_STOP, attrs.LIKE_NUM, attrs.LIKE_URL, attrs.SPACY]
 SHAPE_WIDTH = len(_FLAGS) + 2
 
 
-def word_shapes() -> Model[list[Doc], Floats2d]:
-    """Flags such as "is a number", all 0 for what is absent, and the token's size."""
-    return Model("word_shapes", _read_shapes, dims={"nO": SHAPE_WIDTH})
-
-
-def word_keys() -> Model[list[Doc], Ints2d]:
-    """Hashes of the lower-cased word and its ending. Dropout hides words, as if they were new."""
-    return Model("word_keys", _read_keys, attrs={"dropout_rate": 0.0})
-
-
-def _read_shapes(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable]:
-    values = read_attributes(docs, [attrs.ORTH, attrs.LOWER, attrs.LENGTH, *_FLAGS])
-    has_capital, size = values[:, 0] != values[:, 1], np.minimum(values[:, 2], 20) / 10
-    return model.ops.asarray2f(np.column_stack([has_capital, size, values[:, 3:]])), lambda dY: []
-
-
-def _read_keys(model: Model, docs: list[Doc], is_train: bool) -> tuple[Ints2d, Callable]:
-    keys = read_attributes(docs, [attrs.LOWER, attrs.LOWER])
-    keys[:, 1] = hash_word_parts(docs, keys[:, 0], lambda word: word[-3:])
-    if is_train:
-        keys[np.random.random(len(keys)) < model.attrs["dropout_rate"], 0] = 0
-    return model.ops.asarray(keys), lambda dY: []
-
-
-InT: TypeAlias = list[Doc]
-OutT: TypeAlias = list[Floats2d]
-
-
-@registry.architectures("spacy-textsim.TableEmbed.v1")
+@registry.architectures(TABLE_EMBED)
 def build_table_embed(
     width: int,
     vectorizer: str = "sif_vectorizer",
@@ -69,7 +46,7 @@ def build_table_embed(
         endings = HashEmbed(hashed_width, -(-hashed_rows // 4), column=1, seed=2)
         parts.append(chain(word_keys(), concatenate(words, endings)))
     if shapes:
-        parts.append(word_shapes())
+        parts.append(_word_shapes())
     output = dense(width, rectify=False)
     layers = [*parts, Dropout(), output]
     for layer in layers:
@@ -81,6 +58,7 @@ def build_table_embed(
         layers=layers,
         dims={"nO": width},
         refs={"table": table},
+        attrs={"shapes": shapes, "needs_pipeline": False},
     )
 
 
@@ -107,6 +85,30 @@ def init(model: Model[InT, OutT], X: InT | None = None, Y: OutT | None = None) -
     *parts, _, output = model.layers
     sample = [Doc(Vocab(), words=["word"])]
     output.initialize(X=np.hstack([part.initialize(X=sample).predict(sample) for part in parts]))
-    if parts[-1].name == "word_shapes":
+    if model.attrs["shapes"]:
         # What training never shows, such as capitals in lower-cased texts, then has no effect.
         output.get_param("W")[:, -SHAPE_WIDTH:] = 0
+
+
+def _word_shapes() -> Model[list[Doc], Floats2d]:
+    """Flags such as "is a number", all 0 for what is absent, and the token's size."""
+    return Model("word_shapes", _read_shapes, dims={"nO": SHAPE_WIDTH})
+
+
+def word_keys() -> Model[list[Doc], Ints2d]:
+    """Hashes of the lower-cased word and its ending. Dropout hides words, as if they were new."""
+    return Model("word_keys", _read_keys, attrs={"dropout_rate": 0.0})
+
+
+def _read_shapes(model: Model, docs: list[Doc], is_train: bool) -> tuple[Floats2d, Callable]:
+    values = read_attributes(docs, [attrs.ORTH, attrs.LOWER, attrs.LENGTH, *_FLAGS])
+    has_capital, size = values[:, 0] != values[:, 1], np.minimum(values[:, 2], 20) / 10
+    return model.ops.asarray2f(np.column_stack([has_capital, size, values[:, 3:]])), lambda dY: []
+
+
+def _read_keys(model: Model, docs: list[Doc], is_train: bool) -> tuple[Ints2d, Callable]:
+    keys = read_attributes(docs, [attrs.LOWER, attrs.LOWER])
+    keys[:, 1] = hash_word_parts(docs, keys[:, 0], lambda word: word[-3:])
+    if is_train:
+        keys[np.random.random(len(keys)) < model.attrs["dropout_rate"], 0] = 0
+    return model.ops.asarray(keys), lambda dY: []

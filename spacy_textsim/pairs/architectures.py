@@ -22,8 +22,11 @@ from .layers.pair_words import pair_words
 from .layers.pool_edits import pool_edits
 from .layers.tanh import tanh
 
+ALIGNMENT_SCORER = "spacy-textsim.AlignmentScorer.v1"
+MIN_WINDOW = 16
 
-@registry.architectures("spacy-textsim.AlignmentScorer.v1")
+
+@registry.architectures(ALIGNMENT_SCORER)
 @on_cpu
 def build_alignment_scorer(
     width: int = 64,
@@ -102,9 +105,6 @@ def build_siamese_lstm(
         dense: Model = chain(pair_features(features), standardize(), Linear(width), tanh())
         inputs = concatenate(inputs, dense)
     return chain(inputs, Linear(width), tanh(), Linear(2, init_W=zero_init))
-
-
-MIN_WINDOW = 16
 
 
 @registry.architectures("spacy-textsim.TransformerScorer.v1")

@@ -219,7 +219,7 @@ class KeyphraseTagger(TrainedBatchPipe):
 
     @property
     def _needs_pipeline(self) -> bool:
-        return self.model.get_ref("tok2vec").name != "table_embed"
+        return self.model.get_ref("tok2vec").attrs.get("needs_pipeline", True)
 
     def _read_examples(self, examples: Sequence[Example]) -> tuple[TokenBatch, np.ndarray]:
         """The tokens, and the gold spans' (start, end) among them."""

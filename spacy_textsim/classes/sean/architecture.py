@@ -27,6 +27,10 @@ OutT: TypeAlias = Floats2d
 _DOCS_PER_PART = 128
 
 
+class Sean(Model[InT, OutT]):
+    """Its layers are the expanded text, the LSTM, the attention and the output."""
+
+
 @registry.architectures("spacy-textsim.SEAN.v1")
 @on_cpu
 def build_sean(
@@ -58,7 +62,7 @@ def build_sean(
     text = ExpandedText(tokens, expander, k, pool_expansions)
     encoder = lstm(width, bidirectional=bidirectional, nI=embed_width)
     output = dense(nO, rectify=False)  # type: ignore[arg-type]  # Else `init` counts the labels.
-    return Model(
+    return Sean(
         "sean",
         forward,
         init=init,

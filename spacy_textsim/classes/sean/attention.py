@@ -13,7 +13,7 @@ from spacy.tokens import Doc, Span
 from ...core.errors import TextsimError
 from ...core.pages import render_page
 from ...core.texts import Text, get_strings
-from .architecture import mend_spelling
+from .architecture import Sean, mend_spelling
 from .expanded_text import lay_out
 from .word_attention import weigh
 
@@ -59,7 +59,7 @@ def read_attention(nlp: Language, texts: Text | Iterable[Text], name: str | None
 
 def _find_sean(nlp: Language, name: str | None) -> Any:
     for own_name, pipe in nlp.pipeline:
-        if name in (None, own_name) and getattr(getattr(pipe, "model", None), "name", "") == "sean":
+        if name in (None, own_name) and isinstance(getattr(pipe, "model", None), Sean):
             return pipe
     config = files("spacy_textsim") / "data" / "sean.cfg"
     named = f" named '{name}'" if name else ""

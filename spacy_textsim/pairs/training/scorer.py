@@ -11,6 +11,7 @@ from ...nn.configs import find_component
 from ...tables.saved import load_embedded_table
 from ...vectors.pipelines import get_vectorizer
 from ...vectors.trainer import run_training
+from ..architectures import ALIGNMENT_SCORER
 from ..docs import DEFAULT_LABEL
 from .labelled_pairs import LabelledPairs
 from .lookalikes import invent_pairs
@@ -29,8 +30,8 @@ def train_pairs(
     lookalikes: bool = True,
 ) -> Language:
     scorer = config["components"][find_component(config, "paraphrase_scorer")]
-    architecture = scorer.get("model", {}).get("@architectures", "AlignmentScorer")
-    invents = lookalikes and base is not None and "AlignmentScorer" in architecture
+    architecture = scorer.get("model", {}).get("@architectures", ALIGNMENT_SCORER)
+    invents = lookalikes and base is not None and architecture == ALIGNMENT_SCORER
     key = scorer.get("key", DEFAULT_LABEL)
 
     def make_training(nlp: Language) -> Iterator[Doc]:

@@ -9,6 +9,7 @@ from thinc.api import Config
 from ...core.errors import TextsimError
 from ...core.splits import DEV_FOLDS, choose_dev_rows
 from ...nn.configs import find_component
+from ...nn.table_embed import TABLE_EMBED
 from ...tables.near_copies import group_near_duplicates
 from ...vectors.pipelines import ensure_vectorizer
 from ...vectors.trainer import run_training
@@ -49,7 +50,7 @@ def train_keyphrases(
     name = find_component(config, "keyphrase_tagger")
     tagger = config["components"][name]
     embedding = tagger.get("model", {}).get("tok2vec", {})
-    if base is not None and "TableEmbed" in embedding.get("@architectures", ""):
+    if base is not None and embedding.get("@architectures") == TABLE_EMBED:
         embedding.setdefault("vectorizer", ensure_vectorizer(base).name)
     if tagger.get("key", KEY) != KEY:
         for doc in (*training, *dev):
