@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .classes.sean.attention import draw_attention as draw_attention
     from .classes.sean.attention import read_attention as read_attention
     from .duplicates.finder import find_duplicates as find_duplicates
-    from .expansion.query import expand_query as expand_query
+    from .expansion.semantic_unit_expander import expand_query as expand_query
     from .pairs.comparison import compare as compare
     from .pairs.comparison import explain as explain
     from .pairs.docs import join_pair as join_pair
@@ -26,7 +26,7 @@ _MODULES = {
     "find_topics": ".topics.finder",
     "Index": ".search.index",
     "SifTransformer": ".classes.estimator",
-    "expand_query": ".expansion.query",
+    "expand_query": ".expansion.semantic_unit_expander",
     "read_attention": ".classes.sean.attention",
     "draw_attention": ".classes.sean.attention",
 }

@@ -8,11 +8,10 @@ from ..core.errors import TextsimError
 from ..core.links import check_fingerprint, require_link
 from ..core.pipes import BatchPipe
 from ..core.texts import Text, get_strings, is_dummy_corpus, list_texts
+from ..nn.registered import ExampleReader
 from ..tables.table import Table
 from ..vectors.sif_vectorizer import SifVectorizer
 from .labels import LabelledTexts, read_classes
-
-ExampleReader = Callable[[Language], Iterable[Example]]
 
 
 class FittedOnClasses(BatchPipe):

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.metrics import precision_recall_fscore_support
 from spacy.language import Language
 
 from ..core.pages import render_page, to_data_url
@@ -50,8 +51,6 @@ def render_class_page(
 
 
 def _measure_classes(data: LabelledTexts, validation: Validation | None) -> list[dict[str, Any]]:
-    from sklearn.metrics import precision_recall_fscore_support
-
     if validation is None:
         return [{"f1": 0, "held_out": 0}] * len(data.labels)
     scores, targets = validation

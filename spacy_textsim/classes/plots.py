@@ -1,4 +1,4 @@
-"""The plots of paper 002: accuracy against the cut, and the vectors before and after it."""
+"""The plots of CwVW-SIF: accuracy against the cut, and the vectors before and after it."""
 
 from typing import Any
 

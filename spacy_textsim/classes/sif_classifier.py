@@ -14,8 +14,9 @@ from ..core.annotations import get_user_data_key
 from ..core.errors import TextsimError
 from ..core.links import require_link, run_earlier_components
 from ..core.storage import pack, unpack
-from ..core.texts import Text, get_strings, list_texts
+from ..core.texts import Text, get_string, get_strings, list_texts
 from ..core.threads import map_in_threads
+from ..expansion.vectors import encode_expansions
 from ..tables.splitter import measure_lengths
 from ..tables.table import cut_batches
 from .extensions import DEFAULT_CLASS_KEY, register_label_extension
@@ -179,12 +180,9 @@ class SifClassifier(FittedOnClasses):
         """What the expansions add to each text's vector, if validation found that they help."""
         if not self.cfg["expansion_share"]:
             return None
-        from ..expansion.vectors import encode_expansions
-
         size = int(self.cfg["expansion_size"])
-        return self.cfg["expansion_share"] * encode_expansions(
-            self.table, self._expand(texts), size
-        )
+        vectors = encode_expansions(self.table, self._expand(texts), size)
+        return self.cfg["expansion_share"] * vectors
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Predictions) -> None:
         names = [self.cats_prefix + label for label in self.labels]
@@ -248,7 +246,7 @@ class SifClassifier(FittedOnClasses):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         names = [self.cats_prefix + label for label in self.labels]
-        return score_classes(examples, names, self.verdicts.is_multilabel)
+        return _score_classes(examples, names, self.verdicts.is_multilabel)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         self.table  # noqa: B018
@@ -297,11 +295,7 @@ class SifClassifier(FittedOnClasses):
     def _prepare_expansions(
         self, texts: Sequence[str], sources: Sequence[Text]
     ) -> Callable[[Sequence[str], int], np.ndarray]:
-        from ..expansion.vectors import encode_expansions
-
-        known = dict(zip(texts, texts, strict=True)) | dict(
-            zip(get_strings(sources), sources, strict=True)
-        )
+        known = {get_string(text): text for text in (*texts, *sources)}
         expansions, table = self._expand(list(known.values())), self._get_linked_table()
         rows = {text: row for row, text in enumerate(known)}
         encode = cache(lambda size: encode_expansions(table, expansions, size))
@@ -314,7 +308,7 @@ def _check_abstention(share: float) -> float:
     return share
 
 
-def score_classes(
+def _score_classes(
     examples: Iterable[Example], labels: Sequence[str], is_multilabel: bool
 ) -> dict[str, Any]:
     """The scores of spaCy's textcat, and how often the likeliest label is right."""

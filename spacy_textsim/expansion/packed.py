@@ -15,6 +15,7 @@ Expansion = Sequence[tuple[str, float]]
 # The words, a line each, and their weights as little-endian float32.
 Packed = tuple[str, bytes]
 
+DEFAULT_KEY = "expansions"
 SEPARATOR = "\n"
 WEIGHT = np.dtype("<f4")
 
@@ -41,9 +42,6 @@ def cut_expansions(units: Iterable[Packed], k: int | None) -> list[Packed]:
         else (SEPARATOR.join(words.split(SEPARATOR, k)[:k]), weights[:size])
         for words, weights in units
     ]
-
-
-DEFAULT_KEY = "expansions"
 
 
 def get_spans_key(key: str) -> str:

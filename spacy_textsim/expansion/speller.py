@@ -25,6 +25,8 @@ CACHED_WORDS = 1 << 15
 _MAX_LETTERS = 48
 # Any one wrong or extra letter is less likely than a letter dropped or two swapped.
 _WRONG_LETTER_COST = 10
+_MIN_MISSPELT_LENGTH = 4
+_SENTENCE_ENDS = frozenset(".?!\n")
 _NONE = 0
 
 _SPELLERS: WeakKeyDictionary[Splitter, dict[tuple, "Speller"]] = WeakKeyDictionary()
@@ -42,7 +44,7 @@ class Speller:
         self.frequencies = frequencies
         self.tokenizer = splitter.tokenizer
         common = [word for word, share in self.frequencies.items() if share >= MIN_FREQUENCY]
-        common = sorted(filter(is_spelled, common), key=self.frequencies.__getitem__, reverse=True)
+        common = sorted(filter(_is_spelled, common), key=self.frequencies.__getitem__, reverse=True)
         self.words = common
         self.ranks = build_map(hash_strings(common), np.arange(len(common)))
         letters, counts = np.unique(to_codes("".join(common)), return_counts=True)
@@ -58,7 +60,7 @@ class Speller:
         """The word as it is, if it is known, its capitals make it a name, or nothing is near."""
         form = word.lower()
         is_name = word != form and not (opens_sentence and word.istitle())
-        if is_name or not is_spelled(form) or not self.is_unknown(form):
+        if is_name or not _is_spelled(form) or not self.is_unknown(form):
             return word
         ratio = MIN_RATIO if word == form else MIN_CAPITALISED_RATIO
         rank = _find_likeliest_edit(to_codes(form), self.letters, self.ranks)
@@ -68,7 +70,7 @@ class Speller:
         return self.words[rank].capitalize() if word[0].isupper() else self.words[rank]
 
 
-def is_spelled(word: str) -> bool:
+def _is_spelled(word: str) -> bool:
     """Whether it is a word of an alphabet with capitals: one Chinese character is no typo."""
     return MIN_LENGTH <= len(word) <= MAX_LENGTH and word.isalpha() and word.islower()
 
@@ -106,10 +108,6 @@ def _find_likeliest_edit(codes: np.ndarray, letters: np.ndarray, ranks: np.ndarr
     if slipped < min(len(ranks), _WRONG_LETTER_COST * (mistyped + 1)):
         return slipped
     return MISSING if mistyped == len(ranks) else mistyped
-
-
-_MIN_MISSPELT_LENGTH = 4
-_SENTENCE_ENDS = frozenset(".?!\n")
 
 
 def respell(docs: Sequence[Doc], speller: Speller, typo_rate: float = 0.0) -> list[Doc]:

@@ -9,18 +9,14 @@ from ..core.errors import TextsimError, import_extra
 from ..nn.cpu import on_cpu
 from ..nn.dense import dense
 from ..nn.lstm import lstm
-from ..nn.scale import scale
-from ..nn.standardize import standardize
 from ..nn.svm import svm
 from ..text.lexicon import load_first_lexicon
 from .docs import FeatureFunction, Pairs
 from .layers.alignment import alignment
-from .layers.compare_halves import compare_halves
-from .layers.embed_edits import embed_edits
+from .layers.edits import embed_edits, pool_edits
 from .layers.pair_features import pair_features
-from .layers.pair_words import pair_words
-from .layers.pool_edits import pool_edits
-from .layers.tanh import tanh
+from .layers.scaling import scale, standardize
+from .layers.siamese import compare_halves, pair_words, tanh
 
 ALIGNMENT_SCORER = "spacy-textsim.AlignmentScorer.v1"
 MIN_WINDOW = 16

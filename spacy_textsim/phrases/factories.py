@@ -5,6 +5,7 @@ from thinc.api import Model
 
 from ..core.errors import TextsimError
 from ..core.links import refuse_second_writer, watch_links
+from .keyphrase import KEY
 
 if TYPE_CHECKING:
     from .keyphrase_ranker import KeyphraseRanker
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
         "diversity": 0.5,
         "verbs": False,
         "vectorizer": "sif_vectorizer",
-        "key": "keyphrases",
+        "key": KEY,
     },
 )
 def make_keyphrase_ranker(
@@ -57,7 +58,7 @@ def make_keyphrase_ranker(
             "@architectures": "spacy-textsim.JointRNN.v1",
             "tok2vec": {"@architectures": "spacy-textsim.TableEmbed.v1", "width": 96},
         },
-        "key": "keyphrases",
+        "key": KEY,
         "alpha": 0.5,
         "hints": True,
         "sequence_loss": True,

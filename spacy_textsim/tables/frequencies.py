@@ -41,7 +41,7 @@ def load_frequencies(source: str, lang: str, texts: Sequence[str]) -> Mapping[st
         return count_words(texts, lang)
     if source == "wordfreq":
         return load_wordfreq(lang)
-    return read_counts(Path(source).expanduser())
+    return _read_counts(Path(source).expanduser())
 
 
 @cache
@@ -88,7 +88,7 @@ def count_words(texts: Sequence[str], lang: str) -> Mapping[str, float]:
     return Counter(chain.from_iterable(list_words(texts, lang)))
 
 
-def read_counts(path: Path) -> Mapping[str, float]:
+def _read_counts(path: Path) -> Mapping[str, float]:
     """A word and its count on each line, in UTF-8, gzipped or not."""
     if not path.is_file():
         raise TextsimError(

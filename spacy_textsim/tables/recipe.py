@@ -5,8 +5,11 @@ from pathlib import Path
 from spacy.vocab import Vocab
 
 from ..core.errors import TextsimError
+from .frequencies import list_shares, load_frequencies
+from .model2vec import download_model2vec, read_model2vec
 from .saved import load_embedded_table
 from .table import Table
+from .word_vectors import read_spacy_vectors, read_vector_file, train_word_vectors
 
 DEFAULT_SMOOTHING = 1e-3
 TRAINED_WIDTH = 100
@@ -50,10 +53,10 @@ class Recipe:
         if table is not None and not reweighted and not self.common_components:
             return self._check_width(table)
 
-        from .frequencies import list_shares
         from .sif import apply_sif_weights, remove_common_components, sample_texts
 
-        counts = self._count(lang, texts or [])
+        source = self.frequencies or ("corpus" if self.table == "corpus" else "wordfreq")
+        counts = load_frequencies(source, lang, texts or [])
         components = self.common_components
         if table is None:
             table, reweighted = self._read_word_vectors(vocab, lang, texts or [], counts), True
@@ -71,8 +74,6 @@ class Recipe:
     def _read_distilled(self, lang: str) -> Table | None:
         if self.table == "embedded":
             return load_embedded_table(lang)
-        from .model2vec import download_model2vec, read_model2vec
-
         path = Path(self.table).expanduser()
         if self.table in ("vocab", "corpus") or path.is_file():
             return None
@@ -89,19 +90,12 @@ class Recipe:
     def _read_word_vectors(
         self, vocab: Vocab, lang: str, texts: Sequence[str], counts: Mapping[str, float]
     ) -> Table:
-        from .word_vectors import read_spacy_vectors, read_vector_file, train_word_vectors
 
         if self.table == "vocab":
             return read_spacy_vectors(vocab, lang, counts)
         if self.table == "corpus":
             return train_word_vectors(texts, lang, self.width or TRAINED_WIDTH)
         return read_vector_file(Path(self.table).expanduser(), lang)
-
-    def _count(self, lang: str, texts: Sequence[str]) -> Mapping[str, float]:
-        from .frequencies import load_frequencies
-
-        source = self.frequencies or ("corpus" if self.table == "corpus" else "wordfreq")
-        return load_frequencies(source, lang, texts)
 
     def _check_width(self, table: Table) -> Table:
         if self.width not in (None, table.width):

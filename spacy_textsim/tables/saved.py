@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.errors import TextsimError
 from ..core.storage import unpack
+from .floret import FloretTable
 from .splitter import Splitter
 from .table import Table
 
@@ -17,8 +18,6 @@ def table_from_bytes(data: bytes) -> Table:
 def table_from_state(settings: dict[str, Any], arrays: dict[str, np.ndarray]) -> Table:
     splitter = Splitter(settings["tokenizer"])
     if "floret" in settings:
-        from .floret import FloretTable
-
         return FloretTable(splitter, arrays["rows"], arrays["weights"], settings["floret"])
     return Table(splitter, arrays["rows"], arrays["weights"])
 

@@ -4,7 +4,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from spacy_textsim import TextsimError
-from spacy_textsim.expansion.query import expand_query
+from spacy_textsim.expansion.semantic_unit_expander import expand_query
 from spacy_textsim.tables.word_vectors import build_word_table
 from tests.expansion.test_units import CHINESE, RUSSIAN
 from tests.parsed_samples import make_expanding, parse

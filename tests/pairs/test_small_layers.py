@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from spacy_textsim.nn.scale import scale
-from spacy_textsim.pairs.layers.compare_halves import compare_halves
-from spacy_textsim.pairs.layers.tanh import tanh
+from spacy_textsim.pairs.layers.scaling import scale
+from spacy_textsim.pairs.layers.siamese import compare_halves, tanh
 
 
 @pytest.mark.parametrize("model", [compare_halves(), scale(3.0), tanh()], ids=lambda m: m.name)

@@ -1,19 +1,20 @@
 """Algorithm 2 of CwVW-SIF: the accuracy on held-out texts as words drop out."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from sklearn.linear_model import Ridge
 
+from ...nn.svm import decide, fit_rbf_svms
 from ...tables.table import Table
 from ...tables.weighted import normalize, sum_rows, to_ranges
-from ..validation import Split, Validation, is_better, sample
+from ..validation import MAX_TEXTS, Split, Validation, is_better, sample
 from .variance import WordScores, soften
 from .word_counts import WordScorer, count_by_text
 
-# From training vectors, their targets and held-out vectors, to scores for each class.
-Probe = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
-
+# An RBF SVM is fitted for every cut, and its time grows with the square of this.
+RBF_PROBE_SIZE = 2500
 _RIDGE = 0.3
 
 
@@ -24,10 +25,13 @@ class Choice(NamedTuple):
     accuracies: list[float]  # at each cut rate, with the chosen power
 
 
-def probe_with_ridge(vectors: np.ndarray, targets: np.ndarray, held_out: np.ndarray) -> np.ndarray:
-    from sklearn.linear_model import Ridge
-
-    return Ridge(_RIDGE, solver="cholesky").fit(vectors, targets).predict(held_out)
+def _probe(
+    vectors: np.ndarray, targets: np.ndarray, held_out: np.ndarray, rbf: dict[str, float] | None
+) -> np.ndarray:
+    """The held-out vectors' scores for each class, by ridge regression or else by an RBF SVM."""
+    if rbf is None:
+        return Ridge(_RIDGE, solver="cholesky").fit(vectors, targets).predict(held_out)
+    return decide(fit_rbf_svms(vectors, targets.astype(float), **rbf), held_out)
 
 
 def drop_words(
@@ -55,9 +59,8 @@ def search_cut(
     table: Table,
     scorer: WordScorer,
     splits: Sequence[Split],
-    probe: Probe,
-    probe_size: int,
     *,
+    rbf_probe: dict[str, float] | None,
     powers: Sequence[float],
     cut_rates: Sequence[float],
     min_gain: float,
@@ -65,6 +68,7 @@ def search_cut(
     """The first power and the first rate stay, unless others gain `min_gain` standard errors."""
     if not splits:
         return Choice(powers[0], cut_rates[0], None, [])
+    probe_size = MAX_TEXTS if rbf_probe is None else RBF_PROBE_SIZE
     fitted = [scorer.score(split.training.texts, split.training.targets, 0, 0) for split in splits]
 
     def measure(power: float, rates: Sequence[float]) -> np.ndarray:
@@ -76,7 +80,8 @@ def search_cut(
             cuts, hits = [int(rate * len(scores.hashes)) for rate in rates], []
             for vectors in drop_words(table, texts, scores, power, cuts):
                 known, new = np.split(vectors, [len(training)])
-                hits.append(Validation(probe(known, training.targets, new), held_out.targets).hits)
+                guesses = _probe(known, training.targets, new, rbf_probe)
+                hits.append(Validation(guesses, held_out.targets).hits)
             results.append(hits)
         return np.hstack(results)
 

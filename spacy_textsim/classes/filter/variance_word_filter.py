@@ -12,6 +12,7 @@ from ...core.storage import pack, unpack
 from ...core.texts import Text
 from ...core.threads import map_in_threads
 from ...tables.chinese import join_words
+from ...tables.frequencies import count_words, list_shares, load_frequencies
 from ...tables.splitter import Words, measure_lengths
 from ...tables.table import Table, cut_batches
 from ...tables.weighted import pool_weighted
@@ -21,12 +22,9 @@ from ..labels import LabelledTexts
 from .variance import WordScores
 
 if TYPE_CHECKING:
-    from .cut_search import Probe
     from .word_counts import WordScorer
 
 CLASS_WORDS = 20
-# An RBF SVM is fitted for every cut, and its time grows with the square of this.
-RBF_PROBE_SIZE = 2500
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
             table,
             scorer,
             make_splits(data, dev, self.lang, settings.seed),
-            *self._choose_probe(),
+            rbf_probe=settings.rbf_probe,
             powers=settings.powers,
             cut_rates=settings.cut_rates,
             min_gain=settings.min_gain,
@@ -124,7 +122,6 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         ]
 
     def _make_scorer(self, data: LabelledTexts) -> "WordScorer":
-        from ...tables.frequencies import count_words, list_shares, load_frequencies
         from .word_counts import WordScorer
 
         settings, splitter = self.settings, self._get_linked_table().splitter
@@ -195,16 +192,3 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         kept = np.append(0, np.cumsum(~is_cut))
         for start in starts[(stops > firsts) & (kept[stops] == kept[firsts])].tolist():
             doc.user_data[get_user_data_key(self.extension, start)] = True
-
-    def _choose_probe(self) -> tuple["Probe", int]:
-        from ...nn.svm import decide, fit_rbf_svms
-        from ..validation import MAX_TEXTS
-        from .cut_search import probe_with_ridge
-
-        if (svm := self.settings.rbf_probe) is None:
-            return probe_with_ridge, MAX_TEXTS
-
-        def probe(vectors: np.ndarray, targets: np.ndarray, held_out: np.ndarray) -> np.ndarray:
-            return decide(fit_rbf_svms(vectors, targets.astype(float), **svm), held_out)
-
-        return probe, RBF_PROBE_SIZE

@@ -17,7 +17,7 @@ def count_by_text(words: Words) -> tuple[np.ndarray, np.ndarray, csr_array]:
     return hashes, firsts, csr_array(entries, shape=(len(words.ranges), len(hashes)))
 
 
-def count_by_class(counts: csr_array, targets: np.ndarray) -> csr_array:
+def _count_by_class(counts: csr_array, targets: np.ndarray) -> csr_array:
     """How many texts of each class hold each word, as (classes, words)."""
     return csr_array(targets.T, dtype=np.float32) @ counts.sign()
 
@@ -42,7 +42,7 @@ class WordScorer:
         self, texts: Sequence[str], targets: np.ndarray, cut_rate: float, power: float
     ) -> WordScores:
         hashes, _, counts = count_by_text(self.splitter.split(texts))
-        frequencies = count_by_class(counts, targets)
+        frequencies = _count_by_class(counts, targets)
         variances = measure_variance(frequencies, targets.sum(axis=0), self.pseudo_count)
         _, own, listed = np.intersect1d(hashes, self._listed, True, return_indices=True)
         weights = variances.copy()
@@ -58,7 +58,7 @@ class WordScorer:
         parts = self.splitter.split(texts)
         words, starts = join_words(texts, parts, lang)
         _, firsts, counts = count_by_text(words)
-        frequencies, sizes = count_by_class(counts, targets), targets.sum(axis=0)
+        frequencies, sizes = _count_by_class(counts, targets), targets.sum(axis=0)
         weights = np.add.reduceat(scores.variance_weights[scores.rank(parts)], starts)[firsts]
         totals, chosen = counts.sign().sum(axis=0), []
         for row, size in enumerate(sizes):

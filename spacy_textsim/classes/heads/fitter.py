@@ -21,6 +21,8 @@ Expand = Callable[[Sequence[str], int], np.ndarray]
 
 # A setting leaves its usual value only for a gain of this many standard errors.
 MIN_GAIN = 1.0
+MAX_BACKGROUND_TEXTS = 300
+BACKGROUND_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class HeadFitter:
         texts, targets, word_scores = data.texts, data.targets, adapt(word_scores, settings)
         additions = self._expand(texts, settings)
         if self.head.takes_invented_texts:
-            invented, their_targets = invent_examples(self.table, data)
+            invented, their_targets = _invent_examples(self.table, data)
             texts, targets = texts + invented, np.vstack([targets, their_targets])
             if additions is not None:
                 additions = np.pad(additions, [(0, len(invented)), (0, 0)])
@@ -96,11 +98,7 @@ class HeadFitter:
         return settings["expansion_share"] * self.expand(texts, int(settings["expansion_size"]))
 
 
-MAX_BACKGROUND_TEXTS = 300
-BACKGROUND_WORDS = 5
-
-
-def invent_examples(table: Table, data: LabelledTexts) -> tuple[list[str], np.ndarray]:
+def _invent_examples(table: Table, data: LabelledTexts) -> tuple[list[str], np.ndarray]:
     """Each label's name as a text of its class, and bags of random words as texts of none."""
     names = [re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", label) for label in data.labels]
     named = [column for column, name in enumerate(names) if re.search(r"[^\W\d]{2}", name)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiled import helper, kernel
-from ...tables.pooling import normalize_row
+from ...tables.pooling import dot_rows, normalize_row
 from ...tables.table import Lookup
 from ...tables.weighted import scale_pieces
 
@@ -30,9 +30,7 @@ def take_views(lookup: Lookup, word_weights: np.ndarray) -> Views:
 
 @helper
 def _invert_length(vectors: np.ndarray, row: int) -> np.float32:
-    squares = np.float32(0)
-    for column in range(vectors.shape[1]):
-        squares += vectors[row, column] * vectors[row, column]
+    squares = dot_rows(vectors, row, vectors, row)
     return np.float32(1) / np.sqrt(squares) if squares else squares
 
 
@@ -43,11 +41,8 @@ def _read_rows(
     """Reads each row once, and scales `whole` in place."""
     width, opening = rows.shape[1], np.zeros(len(ids), np.float32)
     extremes = np.zeros((len(ranges), 2 * width), np.float32)
-    row, sums, leads = (
-        np.empty((1, width), np.float32),
-        np.empty((1, width), np.float32),
-        np.empty((1, width), np.float32),
-    )
+    row = np.empty((1, width), np.float32)
+    sums, leads = np.empty_like(row), np.empty_like(row)
     highs, lows = np.empty(width, np.float32), np.empty(width, np.float32)
     for text in range(len(ranges)):
         start, stop, decay = ranges[text, 0], ranges[text, 1], np.float32(1)

@@ -1,4 +1,4 @@
-"""What a SEAN classifier attends to."""
+"""What a SEAN classifier attends to, as weights and as a heat map."""
 
 from collections.abc import Iterable
 from heapq import nlargest
@@ -16,6 +16,10 @@ from ...core.texts import Text, get_strings
 from .architecture import Sean, mend_spelling
 from .expanded_text import lay_out
 from .word_attention import weigh
+
+MAX_TEXTS = 5000
+_SHOWN_WORDS, _SHOWN_LABELS = 3, 3
+_LEAST_SHOWN_SCORE = 0.02
 
 
 class Attention(NamedTuple):
@@ -82,11 +86,6 @@ def _attend(textcat: Any, doc: Doc) -> Attention:
     by_unit = np.bincount(places[:, 1], weights[is_inserted], len(units)).astype(np.float32)
     scores = {label: doc.cats[label] for label in textcat.labels}
     return Attention(doc, weights[~is_inserted], units, expansions, by_unit, scores)
-
-
-MAX_TEXTS = 5000
-_SHOWN_WORDS, _SHOWN_LABELS = 3, 3
-_LEAST_SHOWN_SCORE = 0.02
 
 
 def draw_attention(nlp: Language, texts: Text | Iterable[Text], name: str | None = None) -> str:

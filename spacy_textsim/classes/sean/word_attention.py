@@ -19,7 +19,7 @@ def word_attention(width: int) -> Model[InT, OutT]:
     return Model("word_attention", forward, init=init, dims=dims, params=params)
 
 
-def sum_by_text(values: np.ndarray, lengths: np.ndarray, add: np.ufunc = np.add) -> np.ndarray:
+def _sum_by_text(values: np.ndarray, lengths: np.ndarray, add: np.ufunc = np.add) -> np.ndarray:
     """Zeros for an empty text, which Thinc's reduce_max refuses."""
     sums = np.zeros((len(lengths), *values.shape[1:]), values.dtype)
     sums[lengths > 0] = add.reduceat(values, (np.cumsum(lengths) - lengths)[lengths > 0])
@@ -34,14 +34,14 @@ def weigh(model: Model, X: InT, is_train: bool = False) -> tuple[np.ndarray, np.
     states, lengths = np.ascontiguousarray(X.dataXd), np.asarray(X.lengths)
     hidden = np.tanh(states @ W.T + b if is_train else multiply_rows(states, W, b))
     scores = (hidden * u).sum(axis=1)
-    scores = np.exp(scores - np.repeat(sum_by_text(scores, lengths, np.maximum), lengths))
-    return scores / np.repeat(sum_by_text(scores, lengths), lengths), hidden
+    scores = np.exp(scores - np.repeat(_sum_by_text(scores, lengths, np.maximum), lengths))
+    return scores / np.repeat(_sum_by_text(scores, lengths), lengths), hidden
 
 
 def forward(model: Model[InT, OutT], X: InT, is_train: bool) -> tuple[OutT, Callable]:
     states, lengths = np.asarray(X.dataXd), np.asarray(X.lengths)
     weights, hidden = weigh(model, X, is_train)
-    Y = sum_by_text(states * weights[:, None], lengths)
+    Y = _sum_by_text(states * weights[:, None], lengths)
 
     def backprop(dY: OutT) -> InT:
         d_rows = np.repeat(dY, lengths, axis=0)

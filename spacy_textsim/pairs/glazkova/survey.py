@@ -1,6 +1,6 @@
-"""How well one feature tells paraphrases from other pairs, by the measures of Glazkova (2020).
+"""How well each feature tells paraphrases from other pairs, by the measures of Glazkova (2020).
 
-Each function takes the feature's values on paraphrases and on other pairs.
+A measure takes one feature's values on paraphrases and on other pairs.
 """
 
 import math
@@ -18,6 +18,9 @@ from ..training.labelled_pairs import LabelledPairs
 from .features import BINARY_NAMES, QUANTITY_NAMES, PaperFeatures
 
 INTERVALS = 10
+PAIRS_PER_BATCH = 256
+
+Columns = dict[str, np.ndarray]
 
 
 def measure_q1(paraphrases: np.ndarray, others: np.ndarray) -> float:
@@ -47,11 +50,6 @@ def measure_cumulative_gap(
     """The largest gap between the classes' cumulative frequencies: 1 if a cut parts them."""
     _, shares = accumulate_frequencies(paraphrases, others, intervals)
     return float(np.abs(shares[0] - shares[1]).max())
-
-
-PAIRS_PER_BATCH = 256
-
-Columns = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The layers of the pair models, one a file."""
+"""The layers of the pair models."""

@@ -16,7 +16,7 @@ def alignment() -> Model[Pairs, "Description"]:
     return Model("alignment", forward, init=init, attrs={"state": {}, "describer": None})
 
 
-def get_describer(model: Model, pairs: Pairs) -> "Describer":
+def _get_describer(model: Model, pairs: Pairs) -> "Describer":
     from ..alignment.description import Describer
 
     state, made = model.attrs["state"], model.attrs["describer"]
@@ -26,7 +26,7 @@ def get_describer(model: Model, pairs: Pairs) -> "Describer":
 
 
 def forward(model: Model, pairs: Pairs, is_train: bool) -> tuple["Description", Callable]:
-    return get_describer(model, pairs)(pairs.texts1, pairs.texts2), lambda d_description: pairs
+    return _get_describer(model, pairs)(pairs.texts1, pairs.texts2), lambda d_description: pairs
 
 
 def init(model: Model, X: Pairs | None = None, Y: None = None) -> None:

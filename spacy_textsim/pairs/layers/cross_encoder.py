@@ -8,7 +8,7 @@ from thinc.types import Floats2d
 
 from ...tables.characters import replace_surrogates
 from ..docs import Pairs
-from .transformer_state import get_state, load_pretrained, set_state
+from .transformer import get_state, load_pretrained, set_state
 from .windows import cut_windows, group_by_length
 
 InT: TypeAlias = Pairs

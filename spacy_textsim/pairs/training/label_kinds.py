@@ -1,4 +1,4 @@
-"""Apart from `pair_labels`, so that the command line can list them without importing NumPy."""
+"""Apart from `labels`, so that the command line can list the kinds without importing NumPy."""
 
 from enum import StrEnum
 

@@ -1,4 +1,4 @@
-"""alpha J1 + (1 - alpha) J2: the cross-entropies of the keyword head and of the phrase head."""
+"""The tagger's loss, and its scores by phrase and by token."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -20,6 +20,7 @@ def measure_joint_loss(
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Each token's loss, and the gradient of each head's logits.
 
+    The loss is alpha J1 + (1 - alpha) J2: the cross-entropies of the keyword and the phrase head.
     Given the texts' lengths, J2's softmax runs over each text's valid sequences of labels.
     """
     rows, losses, gradients = np.arange(len(labels)), np.zeros(len(labels)), []

@@ -1,4 +1,4 @@
-"""Finding a text's listed phrases among its tokens."""
+"""Docs with their phrases as spans: found among the tokens, or read from a .spacy file."""
 
 import logging
 import unicodedata
@@ -12,6 +12,8 @@ from spacy.tokens import Doc, DocBin, Span
 from ...core.errors import TextsimError
 from ...text.words import find_lemma
 from ..keyphrase import KEY, LABEL
+
+logger = logging.getLogger(__name__)
 
 Bounds = tuple[int, int]
 
@@ -41,7 +43,7 @@ def _list_lemmas(doc: Doc, lang: str) -> list[str]:
     return ["" if token.is_space else _fold(find_lemma(token.text, lang)) for token in doc]
 
 
-def align_phrases(doc: Doc, phrases: Sequence[str], nlp: Language) -> list[list[Bounds]]:
+def _align_phrases(doc: Doc, phrases: Sequence[str], nlp: Language) -> list[list[Bounds]]:
     """The first token and the end of each phrase's every occurrence, by form or by lemma.
 
     A single word that occurs as it is listed is not also sought in other forms.
@@ -56,9 +58,6 @@ def align_phrases(doc: Doc, phrases: Sequence[str], nlp: Language) -> list[list[
     return found
 
 
-logger = logging.getLogger(__name__)
-
-
 def make_phrase_docs(
     texts: Sequence[str], phrases: Sequence[Sequence[str]], nlp: Language, source: str
 ) -> list[Doc]:
@@ -69,7 +68,7 @@ def make_phrase_docs(
                 f"{source}: row {number}: the text has over {nlp.max_length:,} characters."
             )
         doc = nlp.make_doc(text)
-        found = align_phrases(doc, listed, nlp)
+        found = _align_phrases(doc, listed, nlp)
         missing += [(number, one) for one, places in zip(listed, found, strict=True) if not places]
         bounds = sorted({place for places in found for place in places})
         doc.spans[KEY] = [Span(doc, start, end, LABEL) for start, end in bounds]
