@@ -9,12 +9,13 @@ import numpy as np
 from ..core.compiled import kernel
 from ..core.threads import map_in_threads
 from ..pairs.alignment.phrases import is_digit
+from ..pairs.alignment.reader import PUNCTUATION
 from ..pairs.check.scores import hash_skeletons
 from ..tables.hashes import MISSING, SEED, build_map, extend_hash, get_value, hash_strings
 from ..tables.splitter import join_codes, measure_lengths
 from ..tables.table import Table, cut_batches
 
-_PUNCTUATION = punctuation + "“”‘’„«»‐‑–—…•·，、；：（）。！？"
+_MARKS = "".join([punctuation, "’", *PUNCTUATION.values()])
 
 
 class Wording(NamedTuple):
@@ -28,7 +29,7 @@ class Wording(NamedTuple):
 
 def read_wording(table: Table, texts: Sequence[str]) -> Wording:
     out = Wording(*np.empty((4, len(texts)), np.uint64))
-    marks = build_map(hash_strings(_PUNCTUATION), np.zeros(len(_PUNCTUATION), np.int64))
+    marks = build_map(hash_strings(_MARKS), np.zeros(len(_MARKS), np.int64))
 
     def read_batch(batch: slice) -> None:
         words, _, weights = table.look_up(texts[batch])

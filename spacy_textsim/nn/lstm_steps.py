@@ -47,7 +47,7 @@ def _add_product(out: np.ndarray, row: int, X: np.ndarray, source: int, M: np.nd
 def multiply_columns(X: np.ndarray, W: np.ndarray, b: np.ndarray) -> np.ndarray:
     """X W + b. Unlike BLAS, it rounds a row the same wherever it stands.
 
-    `multiply_rows` would need the saved W transposed, which costs as much as a short text does.
+    `multiply_rows` takes W^T, and transposing the saved W at each call would slow single texts.
     """
     Y = np.empty((len(X), W.shape[1]), X.dtype)
     for row in range(len(X)):

@@ -17,7 +17,7 @@ from .terms import FINAL, PAUSING, SILENT, TERM, build_terms
 
 MAX_CHARACTERS = 1_000_000
 
-_PUNCTUATION = {
+PUNCTUATION = {
     SILENT: "'\"`-_*/\\#“”‘„«»‐‑•·",
     PAUSING: ",;:()[]{}–—…，、；：（）",
     FINAL: ".!?。！？",
@@ -64,7 +64,7 @@ class TermReader:
             }
         )
         self._kinds = _map_words(
-            {**_PUNCTUATION, DATE: lexicon.days.split(), NEGATION: lexicon.negations.split()}
+            {**PUNCTUATION, DATE: lexicon.days.split(), NEGATION: lexicon.negations.split()}
         )
         self._affixes = tuple(
             _map_words({0: affixes.split()})
