@@ -2,7 +2,7 @@ import numpy as np
 
 from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.validation import make_splits
-from spacy_textsim.core.splits import assign_folds
+from spacy_textsim.core.splits import assign_folds, choose_dev_rows
 from spacy_textsim.tables.near_copies import group_near_duplicates
 
 
@@ -31,3 +31,11 @@ def test_a_lone_example_is_never_held_out_and_copies_never_straddle(tickets, tic
     for training, held_out in splits:
         assert "Lone" in training.texts
         assert not set(training.texts) & set(held_out.texts)
+
+
+def test_a_label_that_opens_no_group_is_held_out_too():
+    groups, labels = np.arange(200) // 2, np.isin(np.arange(200), [1, 3, 5])
+    for seed in range(10):
+        is_dev = choose_dev_rows(groups, labels, seed)
+        assert (is_dev[::2] == is_dev[1::2]).all() and is_dev.sum() in (20, 22)
+        assert labels[is_dev].any() and labels[~is_dev].any()
