@@ -192,14 +192,14 @@ commands:
       - corpus/paraphraser
 
   - name: navec
-    help: Write the Russian word vectors that paper 000's configs read.
+    help: Write the Russian word vectors that the configs of Glazkova's models read.
     script:
       - python scripts/write_navec.py corpus/navec.bin
     outputs:
       - corpus/navec.bin
 
   - name: paper000-models
-    help: Train and score paper 000's three models and the two SVMs on vectors.
+    help: Train and score Glazkova's three models and the two SVMs on vectors.
     script:
       - python -m spacy train configs/paper000_svm_features.cfg -o training/paper000_svm_features
         --paths.train corpus/paraphraser/train.spacy --paths.dev corpus/paraphraser/dev.spacy
@@ -298,7 +298,7 @@ commands:
       - python -m benchmarks --data ${vars.data} tagging tagging_ablation
 
   - name: sean
-    help: Train paper 003's four systems with five seeds; write tables, bars and the sweep of k.
+    help: Train SEAN and its paper's three baselines with five seeds; write tables, bars and the sweep of k.
     script:
       - python -m benchmarks.paper003 ${vars.data} metrics/paper003
     outputs:

@@ -1,4 +1,4 @@
-"""The five weaknesses that paper 003 admits, each with and without its mend."""
+"""The five weaknesses that SEAN's paper admits, each with and without its mend."""
 
 import numpy as np
 

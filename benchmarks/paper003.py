@@ -1,4 +1,4 @@
-"""Paper 003's experiments: python -m benchmarks.paper003 DATA OUTPUT_FOLDER."""
+"""The SEAN paper's experiments: python -m benchmarks.paper003 DATA OUTPUT_FOLDER."""
 
 import sys
 from itertools import product

@@ -1,4 +1,4 @@
-"""The configs of paper 003, trained on questions that are parsed already.
+"""The configs of SEAN's paper, trained on questions that are parsed already.
 
 Predictions are kept under cache/, so an interrupted workflow goes on where it stopped.
 """

@@ -1,4 +1,4 @@
-"""Question sets, parsed once by en_core_web_sm, and the seeded splits of paper 003's workflow."""
+"""Question sets, parsed once by en_core_web_sm, and the seeded splits of SEAN's workflow."""
 
 import random
 import re

@@ -18,9 +18,9 @@ ROOT = Path(__file__).parents[1]
 WIDTH = 1000
 # Each picture's page, and its height in pixels.
 PICTURES = {
-    "duplicates": ("duplicates.html", 1050),
+    "duplicates": ("duplicates.html", 1060),
     "topics": ("topics.html", 1300),
-    "router": ("router/report.html", 900),
+    "router": ("router/report.html", 810),
 }
 
 
@@ -51,9 +51,9 @@ def photograph(page: Path, height: int, target: Path) -> None:
     subprocess.check_output(
         ["chromium", *options, size, output, page.as_uri()], stderr=subprocess.STDOUT
     )
-    # With a palette, the file is less than half the size.
+    # A palette makes the file much smaller.
     picture = Image.open(target).convert("RGB")
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(target, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(target, optimize=True)
 
 
 def main() -> None:

@@ -25,6 +25,7 @@ page lists its settings. The [glossary](glossary.md) defines the terms.
 """
 COMPONENTS = {
     "sif_vectorizer": "vectors.sif_vectorizer:SifVectorizer",
+    "sentence_encoder": "vectors.sentence_encoder:SentenceEncoder",
     "paraphrase_scorer": "pairs.paraphrase_scorer:ParaphraseScorer",
     "variance_word_filter": "classes.filter.variance_word_filter:VarianceWordFilter",
     "sif_classifier": "classes.sif_classifier:SifClassifier",
@@ -47,6 +48,7 @@ RESULTS = [
 METHODS = {
     "SifTransformer": ["fit", "transform"],
     "sif_vectorizer": ["encode", "similarity", "fit"],
+    "sentence_encoder": ["encode", "use"],
     "paraphrase_scorer": [],
     "variance_word_filter": ["fit", "class_words"],
     "sif_classifier": ["fit", "labels", "classify", "predict_probabilities", "predict"],

@@ -63,3 +63,11 @@ def test_dir_lists_the_names_that_the_manual_uses():
     used = set(re.findall(r"(?<![\w-])textsim\.(\w+)\(", manual))
     assert "find_duplicates" in used
     assert used <= set(dir(spacy_textsim))
+
+
+def test_headline_figures_are_those_of_the_sections():
+    headlines, sections = read_prose(ROOT / "docs" / "benchmarks.md").split("\n## ", 1)
+    summary = read_prose(ROOT / "README.md").split("## How good it is")[1].split("\n## ")[0]
+    figure = re.compile(r"\d+[.,]\d+")
+    assert set() < set(figure.findall(summary)) <= set(figure.findall(headlines))
+    assert set(figure.findall(headlines)) <= set(figure.findall(sections))

@@ -49,7 +49,12 @@ class SentenceEncoder(Provider, BatchPipe):
         return isinstance(self._network, ObjectEncoder) and self._network.source is None
 
     def use(self, source: Encodes) -> Self:
-        """Encode with this object. A pipeline that was saved with one takes only the same again."""
+        """Encode with an object of your own from now on.
+
+        source: An object whose `encode` method turns a list of strings into vectors.
+        RETURNS: The component itself.
+        RAISES: The pipeline was saved with an object that gave other vectors.
+        """
         if isinstance(source, SentenceEncoder):
             source = source.network
         if isinstance(self._network, ObjectEncoder) and self.awaits_object:
@@ -59,7 +64,13 @@ class SentenceEncoder(Provider, BatchPipe):
         return self
 
     def encode(self, texts: Text | Iterable[Text]) -> np.ndarray:
-        """Float32 (n, width), each row of length 1 or 0. One text alone gives one vector."""
+        """Turn texts into vectors, without making Docs.
+
+        texts: One string, Doc or Span, or several.
+        RETURNS: A float32 array with a row for each text, of length 1, or all zeros for a blank
+            text. One text alone gives one vector.
+        RAISES: An item is not a text.
+        """
         if isinstance(texts, Text):
             return self.encode([get_string(texts)])[0]
         strings = get_strings(texts)
