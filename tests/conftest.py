@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,16 @@ def nlp():
     nlp.add_pipe("sif_vectorizer")
     nlp.add_pipe("paraphrase_scorer")
     return nlp
+
+
+@pytest.fixture(scope="session")
+def parser_name():
+    """spaCy's small English pipeline. Without it a test is skipped, or in CI fails."""
+    name = "en_core_web_sm"
+    if not spacy.util.is_package(name):
+        stop = pytest.fail if os.environ.get("TEXTSIM_REQUIRE_PARSER") else pytest.skip
+        stop(f"This needs a parser: python -m spacy download {name}")
+    return name
 
 
 @pytest.fixture(scope="session")

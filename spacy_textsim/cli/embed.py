@@ -5,13 +5,12 @@ from typer import Option
 
 from ..core.atomic import replacing_file
 from ..core.errors import TextsimError
-from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_destination
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, Model, reads_files
-from .pipelines import load_bulk_pipeline
+from .pipelines import load_pipeline_for
 
 
 @reads_files
@@ -31,7 +30,7 @@ def embed(
     """Write one float32 vector for each row, as a NumPy array."""
     import numpy as np
 
-    from ..vectors.pipelines import check_known_words, get_vectorizer
+    from ..vectors.pipelines import get_vectorizer
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
         from ..cluster.columns import make_vectors
@@ -42,8 +41,6 @@ def embed(
         raise TextsimError(f"{output}: vectors are written as a NumPy array, so name a .npy file.")
     check_destination(output, file)
     texts = read_rows(file, reading).texts(columns)
-    nlp = load_bulk_pipeline(model)
-    check_known_words(nlp, texts, name_of(file))
-    vectors = get_vectorizer(nlp).encode(texts)
+    vectors = get_vectorizer(load_pipeline_for(texts, file, model)).encode(texts)
     with replacing_file(output) as draft, draft.open("wb") as stream:
         np.save(stream, vectors)

@@ -1,12 +1,10 @@
 import logging
 
 from ..core.atomic import check_folder
-from ..core.limits import INDEX_FILE
-from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
-from .pipelines import load_bulk_pipeline
+from .pipelines import load_pipeline_for
 
 logger = logging.getLogger(__name__)
 
@@ -23,14 +21,12 @@ def index(
 ) -> None:
     """Save a file's texts as an index, for `textsim search` and for Python."""
     from ..search.index import Index
-    from ..vectors.pipelines import check_known_words
+    from ..search.index_file import INDEX_FILE
 
     check_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)
     texts, ids = rows.texts(columns), rows.ids(id_column)
-    nlp = load_bulk_pipeline(model)
-    check_known_words(nlp, texts, name_of(file))
-    made = Index(nlp)
+    made = Index(load_pipeline_for(texts, file, model))
     made.add(texts, ids)
     made.to_disk(output)
     logger.info(f"Saved {len(made):,} texts to {output}.")

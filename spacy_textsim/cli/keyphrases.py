@@ -1,10 +1,9 @@
-from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, write_rows
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
 from .options import Columns, Model, OutputFile, reads_files
-from .pipelines import load_bulk_pipeline
+from .pipelines import load_pipeline_for
 
 
 @reads_files
@@ -21,7 +20,6 @@ def keyphrases(
 ) -> None:
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
     from ..phrases.extractor import list_keyphrases
-    from ..vectors.pipelines import check_known_words
 
     if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
         from ..cluster.columns import make_keyphrases
@@ -31,7 +29,5 @@ def keyphrases(
     check_output(output, file)
     rows = read_rows(file, reading)
     texts = rows.texts(columns)
-    nlp = load_bulk_pipeline(model)
-    check_known_words(nlp, texts, name_of(file))
-    phrases = list_keyphrases(nlp, texts)
+    phrases = list_keyphrases(load_pipeline_for(texts, file, model), texts)
     write_rows(rows.with_columns(keyphrases=phrases), output)

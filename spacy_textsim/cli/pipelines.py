@@ -1,8 +1,10 @@
 """The pipelines that commands open."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import TextsimError
+from ..io.formats import name_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -35,6 +37,15 @@ def load_bulk_pipeline(model: str | None) -> "Language":
     from ..pairs.pipelines import load_embedded_pipeline
 
     return load_pipeline(model) if model else load_embedded_pipeline()
+
+
+def load_pipeline_for(texts: list[str], file: Path, model: str | None) -> "Language":
+    """The same, unless its table cannot read the file's texts."""
+    from ..vectors.pipelines import check_known_words
+
+    nlp = load_bulk_pipeline(model)
+    check_known_words(nlp, texts, name_of(file))
+    return nlp
 
 
 def load_scoring_pipeline(model: str | None) -> "Language":

@@ -3,11 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..core.errors import TextsimError
-from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
-from ..io.rows import Rows
 from ..io.writers import check_output, write_rows
 from .options import Columns, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
@@ -28,26 +25,12 @@ def search(
     reading: ReadOptions,
 ) -> None:
     """Print the rows that are closest in meaning to a query, best first."""
-    from ..search.index import Index
-    from ..vectors.pipelines import are_mostly_unknown, check_known_words, get_vectorizer
+    from ..search.output import search_rows, search_saved
 
     check_output(output, source)
-    rows = None if source.is_dir() else read_rows(source, reading)
-    index = Index(load_bulk_pipeline(model))
-    if are_mostly_unknown(index.nlp, [query]) or not get_vectorizer(index.nlp).encode(query).any():
-        raise TextsimError(f"The table knows no word of the query {query!r}. Try another --model.")
-    if rows is None:
-        index.from_disk(source)
+    if source.is_dir():
+        found = search_saved(load_bulk_pipeline(model), source, query, k, rerank)
     else:
-        texts = rows.texts(columns)
-        check_known_words(index.nlp, texts, name_of(source))
-        index.add(texts)
-    # For one query, a scan is quicker than preparing the approximate search.
-    hits = index.search(query, k, rerank=rerank, exact=True)
-    ids, scores = [hit.id for hit in hits], [round(hit.score, 4) for hit in hits]
-    if rows is None:
-        found = Rows.from_columns({"id": ids, "text": [hit.text for hit in hits]})
-    else:
-        positions = list(map(int, ids))
-        found = rows.take(positions).with_columns(row=[position + 1 for position in positions])
-    write_rows(found.with_columns(score=scores), output)
+        rows = read_rows(source, reading)
+        found = search_rows(load_bulk_pipeline(model), rows, columns, query, k, rerank)
+    write_rows(found, output)

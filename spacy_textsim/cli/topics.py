@@ -9,7 +9,7 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, check_page, write_rows_and_page
 from .options import Columns, File, Model, OutputFile, Report, reads_files
-from .pipelines import load_bulk_pipeline
+from .pipelines import load_pipeline_for
 
 logger = logging.getLogger(__name__)
 
@@ -35,15 +35,13 @@ def topics(
     """Group the rows by what they are about, and name each group."""
     from ..topics.finder import MIN_FIT, find_topics
     from ..topics.page import render_topic_page, summarize
-    from ..vectors.pipelines import check_known_words
 
     check_output(output, file)
     if report:
         check_page(report, file)
     rows = read_rows(file, reading)
     texts = rows.texts(columns)
-    nlp = load_bulk_pipeline(model)
-    check_known_words(nlp, texts, name_of(file))
+    nlp = load_pipeline_for(texts, file, model)
     try:
         found = find_topics(
             nlp, texts, count=count, min_fit=MIN_FIT if min_fit is None else min_fit

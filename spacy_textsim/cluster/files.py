@@ -23,9 +23,10 @@ def list_files(source: Path) -> list[Path]:
         found = [path for path in matches if not _is_private(path, source)]
     files = [path for path in found if _holds_rows(path)]
     if not files:
+        cure = "Leave out --workers and --scheduler" if source.is_file() else "Check the name"
         raise TextsimError(
             f"{name_of(source)}: this names no Parquet or JSON Lines file, and a cluster reads "
-            "only those. For one file of another kind, leave out --workers and --scheduler."
+            f"only those. {cure}, or save the rows in one of these formats."
         )
     others = [path for path in set(found) - set(files) if source.is_dir() or not path.is_dir()]
     if others:

@@ -1,3 +1,5 @@
+"""Writing results onto a Doc."""
+
 from collections.abc import Sequence
 from typing import Any
 

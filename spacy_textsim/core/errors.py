@@ -1,3 +1,5 @@
+"""The package's one error type, and the errors for missing dependencies."""
+
 import importlib
 from importlib.util import find_spec
 from types import ModuleType

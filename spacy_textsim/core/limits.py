@@ -3,7 +3,6 @@
 from .errors import TextsimError
 
 DEFAULT_THRESHOLD = 0.92
-INDEX_FILE = "index.safetensors"
 MAX_ROWS = 20_000_000
 
 
@@ -12,9 +11,8 @@ def check_threshold(threshold: float) -> None:
         raise TextsimError(f"The threshold must be above 0 and at most 1, not {threshold}.")
 
 
-def check_row_count(count: int) -> None:
+def check_row_count(count: int, cure: str = "Split them.") -> None:
     if count > MAX_ROWS:
         raise TextsimError(
-            f"There are {count:,} texts, and one machine takes up to {MAX_ROWS:,}. "
-            "Split them, or use `textsim dedupe` with --workers or --scheduler."
+            f"There are {count:,} texts, and one machine takes up to {MAX_ROWS:,}. {cure}"
         )

@@ -1,3 +1,5 @@
+"""Base classes of our components."""
+
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self

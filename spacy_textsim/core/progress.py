@@ -1,3 +1,5 @@
+"""Progress bars."""
+
 import sys
 import threading
 import time

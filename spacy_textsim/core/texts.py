@@ -1,3 +1,5 @@
+"""What the Python calls take as texts."""
+
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import TypeVar
 

@@ -1,3 +1,5 @@
+"""Work on several threads."""
+
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor

@@ -81,7 +81,7 @@ def find_duplicates(
     check_threshold(threshold)
     references, own = get_strings(() if against is None else against), get_strings(texts)
     strings, first_own = references + own, len(references)
-    check_row_count(len(strings))
+    check_row_count(len(strings), "Use `textsim dedupe` with --workers or --scheduler.")
     groups = _read_groups(within, len(own), against_within, len(references))
     firsts, distinct, is_blank = find_repeats(strings, groups)
 

@@ -1,3 +1,5 @@
+"""The options for reading a file."""
+
 from dataclasses import dataclass
 
 from ..core.errors import TextsimError

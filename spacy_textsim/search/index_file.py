@@ -10,9 +10,10 @@ from filelock import FileLock
 
 from ..core.atomic import check_folder, replacing_file, replacing_folder
 from ..core.errors import TextsimError
-from ..core.limits import INDEX_FILE
 from ..core.storage import pack, unpack
 from .entries import Id
+
+INDEX_FILE = "index.safetensors"
 
 LOCK_FILE = ".lock"
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MARKER = "*/table.safetensors"  # a vectorizer's, whatever its name
 PAGE_NAME = "report.html"
+# Saved pipelines keep no list of their files, so only this tells our page from a user's.
 PAGE_TITLE = b"<title>Classes in "
 
 

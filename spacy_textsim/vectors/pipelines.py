@@ -1,4 +1,4 @@
-"""Finding our components in a user's pipeline."""
+"""A pipeline's vectorizer and its table, and whether that can read the user's texts."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,13 @@ from ..tables.table import Table
 from ..text.words import keep_wording
 from .sentence_encoder import SentenceEncoder
 from .sif_vectorizer import SifVectorizer
+
+SAMPLED_TEXTS = 200
+SAMPLED_CHARACTERS = 500
+CURE = (
+    "For another language, name a sentence-transformers model that knows it with --encoder, or "
+    "make a table with `textsim distill` and name it with --model."
+)
 
 
 def find_vectorizer(nlp: Language) -> SifVectorizer | None:
@@ -35,12 +42,10 @@ def ensure_vectorizer(nlp: Language) -> SifVectorizer:
     return get_vectorizer(nlp)
 
 
-SAMPLED_TEXTS = 200
-SAMPLED_CHARACTERS = 500
-CURE = (
-    "For another language, name a sentence-transformers model that knows it with --encoder, or "
-    "make a table with `textsim distill` and name it with --model."
-)
+def find_table(nlp: Language) -> Table:
+    """The pipeline's own, else the embedded one."""
+    vectorizer = find_vectorizer(nlp)
+    return load_embedded_table(str(nlp.lang)) if vectorizer is None else vectorizer.table
 
 
 def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
@@ -56,9 +61,3 @@ def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
 def check_known_words(nlp: Language, texts: Sequence[str], source: str) -> None:
     if are_mostly_unknown(nlp, texts):
         raise TextsimError(f"{source}: the '{nlp.lang}' table knows no word of most texts. {CURE}")
-
-
-def find_table(nlp: Language) -> Table:
-    """The pipeline's own, else the embedded one."""
-    vectorizer = find_vectorizer(nlp)
-    return load_embedded_table(str(nlp.lang)) if vectorizer is None else vectorizer.table

@@ -18,12 +18,13 @@ from .base_pipeline import source_components
 
 DocMaker = Callable[[Language], Iterable[Doc]]
 
+_TO_STDERR = "spacy-textsim.ToStderr.v1"
 
-class _Progress(io.StringIO):
-    """spaCy's messages, less its word that it saved to a folder that is about to go."""
 
-    def write(self, text: str) -> int:
-        return len(text) if "Saved pipeline" in text else sys.stderr.write(text)
+@spacy.registry.loggers(_TO_STDERR)
+def create_stderr_logger(logger: Callable) -> Callable:
+    """The config's own logger, for a run whose other messages are dropped."""
+    return lambda nlp, stdout, stderr: logger(nlp, sys.stderr, sys.stderr)
 
 
 def run_training(
@@ -42,8 +43,12 @@ def run_training(
             DocBin(attrs=[], docs=make_docs(tokenizing)).to_disk(config["paths"][split])
         with naming_config_errors("The config"):
             untrained = init_nlp(config)
-        train(untrained, folder, stdout=_Progress())
+        # The loop's own messages speak of a folder that is about to go.
+        logger = untrained.config["training"]["logger"]
+        untrained.config["training"]["logger"] = {"@loggers": _TO_STDERR, "logger": logger}
+        train(untrained, folder, stdout=io.StringIO())
         nlp = spacy.load(folder / DIR_MODEL_BEST)
+    nlp.config["training"]["logger"] = logger
     nlp.config["paths"].update(train=None, dev=None)
     nlp.config["initialize"].update(vectors=None, before_init=None)
     return nlp

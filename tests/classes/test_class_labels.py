@@ -55,6 +55,8 @@ def test_an_id_column_is_refused_at_once(rows, classes):
 def test_few_examples_a_class_are_allowed(rows, classes):
     data = read_classes(["a"] * rows, [row % classes for row in range(rows)])
     assert data.targets.shape == (rows, classes)
+    named = [data.labels[column] for column in data.targets.nonzero()[1]]
+    assert named == [str(row % classes) for row in range(rows)]
     assert len(read_classes(["a"] * classes, range(classes), data.labels)) == classes
 
 

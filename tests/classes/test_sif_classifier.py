@@ -83,7 +83,8 @@ def test_a_small_class_that_the_svm_undersells_is_lifted():
 
 def test_one_row_with_two_labels_does_not_make_it_abstain_more(fitted, tickets, ticket_labels):
     _, classifier = build(tickets, [["delivery", "app"], *ticket_labels[1:]])
-    assert classifier.classify(["Owls hunt voles"], abstention=0) != [None]
+    likeliest = classifier.labels[classifier.predict(["Owls hunt voles"])[0].argmax()]
+    assert classifier.classify(["Owls hunt voles"], abstention=0) == [likeliest]
 
 
 def test_calibration_finds_the_true_temperature_and_a_precise_threshold():

@@ -73,7 +73,8 @@ def test_a_new_filter_drops_what_was_fitted_with_the_old_one(textsim, caplog):
     assert "Dropped 'other'" in caplog.text
     replace_table(trained, load_embedded_table("en").quantize())
     trained.to_disk("retabled")
-    assert spacy.load("retabled")("Refund me")._.sif_vector.any()
+    expected = load_embedded_table("en").quantize().encode(["Refund me"])[0]
+    assert spacy.load("retabled")("Refund me")._.sif_vector == pytest.approx(expected, abs=1e-6)
 
 
 def test_another_script_is_classified_only_if_it_was_trained_on(textsim):

@@ -7,8 +7,11 @@ import numpy as np
 import pytest
 import spacy
 import srsly
+from spacy.tokens import DocBin
+from typer.testing import CliRunner
 
 from spacy_textsim import TextsimError
+from spacy_textsim.cli import app
 from tests.conftest import TICKETS
 
 CSV = """id;customer;text
@@ -50,11 +53,17 @@ def test_dedupe_against_gives_the_other_files_row(textsim):
     assert [(row["duplicate_of"], row["duplicate_score"]) for row in rows] == [(None, None), (4, 1)]
 
 
-def test_a_file_and_its_index_give_the_same_hits(textsim):
+def test_a_file_and_its_index_give_the_same_hits(textsim, table, tickets):
     textsim("index", TICKETS, "--id-column", "id", "-o", "index")
     textsim("search", "index", "money back", "-k", 3, "-o", "out.jsonl")
     textsim("search", TICKETS, "money back", "-k", 3, "-o", "direct.jsonl")
-    assert len(read_column("id")) == 3
+    vectors = table.encode(["money back", *tickets])
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    cosines = vectors[1:] @ vectors[0]
+    best = np.argsort(-cosines, kind="stable")[:3]
+    assert read_column("text") == [tickets[row] for row in best]
+    assert read_column("score") == pytest.approx(cosines[best], abs=1e-3)
+    assert read_column("row", "direct.jsonl") == (best + 1).tolist()
     assert all(read_column(name) == read_column(name, "direct.jsonl") for name in ("id", "score"))
 
 
@@ -160,3 +169,15 @@ def test_the_kind_of_labels_may_be_stated(textsim):
     with pytest.raises(TextsimError, match="--labels three-way"):
         textsim("convert", "pairs.csv", "-o", "pairs.spacy")
     textsim("convert", "pairs.csv", "-o", "pairs.spacy", "--labels", "three-way")
+    docs = DocBin().from_disk("pairs.spacy").get_docs(spacy.blank("en").vocab)
+    assert [list(doc.cats.values()) for doc in docs] == [[1, 0], [1, 1]] * 5 + [[0, 0]]
+
+
+def test_training_prints_its_progress_as_messages_and_saves_the_configs_logger(tickets):
+    rows = [{"text1": tickets[at], "text2": tickets[-at], "label": at % 2} for at in range(1, 9)]
+    srsly.write_jsonl("pairs.jsonl", rows)
+    command = "train pairs pairs.jsonl --dev pairs.jsonl --no-lookalikes -o scorer"
+    result = CliRunner().invoke(app, command, catch_exceptions=False)
+    assert result.stdout == "" and "SCORE" in result.stderr and "model-last" not in result.stderr
+    logger = spacy.util.load_config("scorer/config.cfg")["training"]["logger"]
+    assert logger["@loggers"] == "spacy.ConsoleLogger.v1"

@@ -25,5 +25,6 @@ def test_a_column_without_both_classes_gives_zero(value):
     targets = TARGETS.copy()
     targets[:, 1] = value
     decisions = svm(cost=1.0).initialize(X=INPUTS, Y=targets).predict(UNSEEN)
-    assert decisions[:, 0].any()
+    expected = SVC().fit(INPUTS, TARGETS[:, 0]).decision_function(UNSEEN)
+    assert decisions[:, 0] == pytest.approx(expected, abs=1e-4)
     assert not decisions[:, 1].any()

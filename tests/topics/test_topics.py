@@ -88,7 +88,7 @@ def test_impossible_settings_are_refused(nlp, settings, message):
 
 def test_labels_are_distinct_and_never_other():
     labels = make_labels([["card"], ["Card"], [], [], ["other"]])
-    assert len({"other", *map(str.lower, labels)}) == 6
+    assert labels == ["card", "Card (topic 1)", "(topic 2)", "(topic 3)", "other (topic 4)"]
 
 
 def test_blobs_are_recovered_through_cells():

@@ -86,12 +86,12 @@ def test_a_supervised_fasttext_model_is_named(add, tmp_path):
         add(table=str(path))[1].encode("owls")
 
 
-def test_only_vector_files_and_training_need_gensim(add, tmp_path, monkeypatch):
+def test_only_vector_files_and_training_need_gensim(add, table, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
-    assert add()[1].encode("owls").any()
-    for table in ("corpus", str(tmp_path / "counts.txt")):
+    assert add()[1].encode("owls") == pytest.approx(table.encode(["owls"])[0])
+    for source in ("corpus", str(tmp_path / "counts.txt")):
         with pytest.raises(TextsimError, match="needs gensim"):
-            add(table=table)[1].fit(CORPUS)
+            add(table=source)[1].fit(CORPUS)
 
 
 def test_a_fasttext_model_is_read(add, tmp_path):
