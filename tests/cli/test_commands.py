@@ -98,7 +98,11 @@ def test_an_exported_table_serves_as_a_setting(textsim, table):
 def test_training_the_table_drops_the_scorer_and_says_so(textsim, tickets, caplog):
     rows = [{"text1": tickets[at], "text2": tickets[-at], "label": at % 2} for at in range(1, 30)]
     srsly.write_jsonl("pairs.jsonl", rows)
-    textsim("train", "pairs", "pairs.jsonl", "--dev", "pairs.jsonl", "-o", "scorer")
+    run = CliRunner().invoke(app, "train pairs pairs.jsonl --dev pairs.jsonl -o scorer")
+    assert (run.exit_code, run.stdout) == (0, "")
+    assert "SCORE" in run.stderr and "model-last" not in run.stderr
+    logger = spacy.util.load_config("scorer/config.cfg")["training"]["logger"]
+    assert logger["@loggers"] == "spacy.ConsoleLogger.v1"
     textsim("compare", "pairs.jsonl", "--model", "scorer", "-o", "out.jsonl")
     assert np.round(read_column("paraphrase_score")).tolist() == read_column("label")
     textsim(
@@ -171,13 +175,3 @@ def test_the_kind_of_labels_may_be_stated(textsim):
     textsim("convert", "pairs.csv", "-o", "pairs.spacy", "--labels", "three-way")
     docs = DocBin().from_disk("pairs.spacy").get_docs(spacy.blank("en").vocab)
     assert [list(doc.cats.values()) for doc in docs] == [[1, 0], [1, 1]] * 5 + [[0, 0]]
-
-
-def test_training_prints_its_progress_as_messages_and_saves_the_configs_logger(tickets):
-    rows = [{"text1": tickets[at], "text2": tickets[-at], "label": at % 2} for at in range(1, 9)]
-    srsly.write_jsonl("pairs.jsonl", rows)
-    command = "train pairs pairs.jsonl --dev pairs.jsonl --no-lookalikes -o scorer"
-    result = CliRunner().invoke(app, command, catch_exceptions=False)
-    assert result.stdout == "" and "SCORE" in result.stderr and "model-last" not in result.stderr
-    logger = spacy.util.load_config("scorer/config.cfg")["training"]["logger"]
-    assert logger["@loggers"] == "spacy.ConsoleLogger.v1"
