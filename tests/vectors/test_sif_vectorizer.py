@@ -86,9 +86,9 @@ def test_a_supervised_fasttext_model_is_named(add, tmp_path):
         add(table=str(path))[1].encode("owls")
 
 
-def test_only_vector_files_and_training_need_gensim(add, table, tmp_path, monkeypatch):
+def test_only_vector_files_and_training_need_gensim(add, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim", None)
-    assert add()[1].encode("owls") == pytest.approx(table.encode(["owls"])[0])
+    assert add()[1].encode("owls") == pytest.approx(ROWS[1] / np.linalg.norm(ROWS[1]))
     for source in ("corpus", str(tmp_path / "counts.txt")):
         with pytest.raises(TextsimError, match="needs gensim"):
             add(table=source)[1].fit(CORPUS)
