@@ -30,7 +30,7 @@ class Corpora:
         return rows.texts(), np.array(rows.values("label"))
 
     def read_open_text(self, lang: str, name: str = "open_text") -> list[str]:
-        paths = sorted(require(self.folder, name).glob(f"{lang}_*"))
+        paths = sorted(require(self.folder, name).glob(f"{lang}[_.]*"))
         return _shuffle([text for path in paths for text in read_rows(path).texts()])
 
     def read_documents(self) -> list[str]:

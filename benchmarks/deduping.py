@@ -3,8 +3,11 @@
 import numpy as np
 
 import spacy_textsim as textsim
-from spacy_textsim.duplicates.candidates import NEIGHBOURS, CandidateSearch, choose_floors
-from spacy_textsim.duplicates.wording import read_wording
+from spacy_textsim.duplicates.candidates import NEIGHBOURS
+from spacy_textsim.duplicates.steps import prepare_search
+from spacy_textsim.duplicates.verifier import Verifier
+from spacy_textsim.pairs.likely.spelling import Frequencies
+from spacy_textsim.pairs.pipelines import make_likeness
 from spacy_textsim.search.exact import NO_ROW, search_exactly
 
 from .contenders import load_model2vec, make_pipeline
@@ -51,15 +54,17 @@ def run_semhash(texts):
 
 
 def measure_candidate_recall(texts):
-    table = make_pipeline().get_pipe("sif_vectorizer").table
-    wording = read_wording(table, texts)
-    distinct = np.sort(np.unique(wording.known_words, return_index=True)[1])
-    texts, floors = [texts[row] for row in distinct], choose_floors(wording.known_counts[distinct])
-    everyone = np.ones(len(texts), bool)
-    search = CandidateSearch(table, texts, np.zeros(len(texts), int), floors, everyone, everyone)
-    found = set(map(frozenset, search.find_pairs().tolist()))
-    vectors, count = table.encode(texts), SAMPLED_ROWS
-    exact = search_exactly(vectors[:count], vectors, NEIGHBOURS + 1, floors=floors[:count]).rows
+    nlp, texts, count = make_pipeline(), list(dict.fromkeys(texts)), SAMPLED_ROWS
+    likeness, everyone = (
+        make_likeness(nlp, "none", Frequencies.count(texts), texts),
+        np.ones(len(texts), bool),
+    )
+    search = prepare_search(
+        Verifier(nlp, texts, True, 1, likeness), 0 * everyone, everyone, everyone
+    )
+    found = set(map(frozenset, search.find_pairs()[0].tolist()))
+    vectors, floors = search.encode(np.arange(len(texts))), search.sure_floors[:count]
+    exact = search_exactly(vectors[:count], vectors, NEIGHBOURS + 1, floors=floors).rows
     wanted = [(query, row) for query, rows in enumerate(exact.tolist()) for row in rows]
     return 100 * np.mean(
         [frozenset(pair) in found for pair in wanted if pair[1] not in (pair[0], NO_ROW)]

@@ -1,4 +1,4 @@
-"""Files of invented company names and addresses, and of long texts, with planted variants.
+"""Files of invented companies, products and addresses, and of long texts, with planted variants.
 
 Each file is a list of (text, entity). Look-alikes are entities of their own.
 """
@@ -6,9 +6,16 @@ Each file is a list of (text, entity). Look-alikes are entities of their own.
 import random
 import re
 
-SYLLABLES = "al an ar bel bran cor dal den el fen gar hol kin lan mar mor nor pel quin ros sel tor ul ven wes yar".split()  # noqa: SIM905
+SYLLABLES = re.findall(
+    "[A-Z][a-z]+", "AlAnArBelBranCorDalDenElFenGarHolKinLanMarMorNorPelQuinRosSel"
+)
+SYLLABLES += ["Tor", "Ul", "Ven", "Wes", "Yar"]
 ENDINGS = ["ton", "wood", "ford", "by", "wick", "ex", "ia", "son", "ley", "tech", "", ""]
-TRADES = "Foods Logistics Holdings Systems Energy Bank Motors Pharma Media Steel Consulting Insurance".split()  # noqa: SIM905
+TRADES = ["Foods", "Logistics", "Holdings", "Systems", "Energy", "Bank", "Motors", "Pharma"]
+TRADES += ["Media", "Steel", "Consulting", "Insurance"]
+GOODS = ["router", "monitor", "drill", "headphones", "blender", "camera", "printer", "heater"]
+GOODS += ["keyboard", "speaker", "vacuum cleaner", "charger"]
+TRAITS = ["white", "grey", "red", "cordless", "compact", "steel", "digital", "portable"]
 FORMS = [("Corporation", "Corp."), ("Limited", "Ltd"), ("Incorporated", "Inc."), ("Company", "Co.")]
 WAYS = [("Road", "Rd"), ("Street", "St"), ("Avenue", "Ave"), ("Lane", "Ln"), ("Drive", "Dr")]
 SIDES = [("", "")] * 4 + [("North", "N"), ("South", "S"), ("East", "E"), ("West", "W")]
@@ -29,6 +36,28 @@ class Planter:
             return self._restyle(f"{name} {trade} {ending}".strip(), is_variant)
 
         return self._plant(count, invent, write, changeable=(0, 1))
+
+    def make_products(self, count):
+        """A look-alike is the next model of a series."""
+        brands = [self._invent_name() for _ in range(count // 4)]
+
+        def invent():
+            series = "".join(self.rng.choices("ABCDEFGHKLMPRSTVXZ", k=self.rng.randint(1, 3)))
+            goods, traits = self.rng.choice(GOODS), self.rng.sample(TRAITS, self.rng.randint(0, 3))
+            return [self.rng.choice(brands), series, self.rng.randrange(100, 2000), goods, traits]
+
+        def write(parts, is_variant):
+            brand, series, number, goods, traits = parts
+            rest = [
+                f"{series}{self.rng.choice(['', '', '-']) * is_variant}{number}",
+                goods,
+                *traits,
+            ]
+            if is_variant:
+                rest = self.rng.sample(rest[:2] + traits[1:], len(rest) - bool(traits))
+            return self._restyle(" ".join([brand, *rest]), is_variant)
+
+        return self._plant(count, invent, write, changeable=(2,))
 
     def make_addresses(self, count):
         streets, towns = ([self._invent_name() for _ in range(count // n + 2)] for n in (8, 40))
@@ -90,4 +119,20 @@ class Planter:
     def _misspell(self, text):
         places = [match.start() for match in re.finditer("(?<=[a-z])[a-z][a-z]", text)] or [0]
         at = self.rng.choice(places)
-        return text[:at] + self.rng.choice([text[at + 1 : at + 2], text[at : at + 2][::-1]]) + text[at + 2 :]
+        return (
+            text[:at]
+            + self.rng.choice([text[at + 1 : at + 2], text[at : at + 2][::-1]])
+            + text[at + 2 :]
+        )
+
+
+def plant_files(corpora, split, seed=None):
+    """The splits share their generators, but no seed and no document."""
+    planter = Planter(seed or split)
+    reviews = (text.replace("<br />", " ") for text in corpora.read_classes("imdb", split)[0])
+    return {
+        "companies": planter.make_companies(1500),
+        "addresses": planter.make_addresses(1500),
+        "model numbers": planter.make_products(1500),
+        "long copies": planter.make_long_copies([text for text in reviews if len(text) > 700], 400),
+    }

@@ -9,6 +9,8 @@ import pandas as pd
 from ..duplicates.groups import KEPT, Verdicts
 from ..duplicates.steps import choose_roles
 from ..duplicates.verifier import Verifier
+from ..pairs.likely.spelling import Frequencies
+from ..pairs.pipelines import make_likeness
 from .shipment import Shipped
 
 
@@ -68,7 +70,9 @@ class Judge:
     reference_count: int | None  # with `against`, whose rows come first
 
     def prepare(self, texts: list[str]) -> tuple[Verifier, Verdicts]:
-        verifier = Verifier(self.model.load(), texts, self.verify, self.threshold)
+        nlp = self.model.load()
+        likeness = make_likeness(nlp, "none", Frequencies.count(texts), texts)
+        verifier = Verifier(nlp, texts, self.verify, self.threshold, likeness)
         return verifier, Verdicts(verifier.score, self.threshold, len(texts))
 
     def choose_roles(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

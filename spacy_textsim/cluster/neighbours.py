@@ -91,8 +91,10 @@ def _search(shard: pd.DataFrame, judge: Judge) -> pd.DataFrame:
     if not shard["is_query"].any():
         return NO_LINKS
     verifier, verdicts = judge.prepare(shard["text"].tolist())
-    search = prepare_search(judge.model.load(), verifier, judge.threshold, *roles)
-    pairs = replace(search, targets_search_elsewhere=judge.reference_count is None).find_pairs()
+    search = prepare_search(verifier, *roles)
+    search = replace(search, targets_search_elsewhere=judge.reference_count is None)
+    pairs, is_close = search.find_pairs()
+    pairs = pairs[is_close]
     verdicts.add(pairs)
     crowded = make_links(Kind.CROWDED, rows[search.mark_crowded(pairs)])
     return join_links(report_verdicts(verdicts, rows), crowded)

@@ -1,24 +1,23 @@
 """The pairs of rows that are worth verifying: each row with its nearest neighbours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..core.progress import track
 from ..search.exact import NO_ROW, Neighbours, search_exactly
-from ..tables.table import Table
 from .repeats import find_runs
 from .wording import hash_numbers
 
-NEIGHBOURS = 4
+NEIGHBOURS, LIKELY_NEIGHBOURS = 4, 8
 # Exact search is chosen while it makes at most this many comparisons for each text.
 MAX_EXACT_COMPARISONS = 8000
 # Small groups are searched together, about this many rows at a time.
 BLOCK_ROWS = 1024
 PROBES = 20
 
-_LOWEST_FLOOR = 0.7
+_LOWEST_FLOOR = 0.62
 _SHORT_TEXT_WORDS = 12
 
 
@@ -32,19 +31,21 @@ def choose_floors(word_counts: np.ndarray) -> np.ndarray:
 class CandidateSearch:
     """The arrays have a value for each text."""
 
-    table: Table
+    encode: Callable[[np.ndarray], np.ndarray]  # gives the vectors of some rows
     texts: Sequence[str]
     groups: np.ndarray
     floors: np.ndarray
+    sure_floors: np.ndarray
     is_query: np.ndarray
     is_target: np.ndarray
     targets_search_elsewhere: bool = False  # as the copies at a shard's border do
 
-    def find_pairs(self) -> np.ndarray:
-        """(pairs, 2): a query's row, and that of a target in its group."""
+    def find_pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Pairs of a query's row and a target's in its group, and which may be sure duplicates."""
         rows = np.flatnonzero(self.is_query | self.is_target)
         blocks = track(list(_cut_blocks(rows, self.groups[rows])), "Finding candidates")
-        return np.concatenate([np.empty((0, 2), np.int64), *map(self._search_block, blocks)])
+        found = np.concatenate([np.empty((0, 3), np.int64), *map(self._search_block, blocks)])
+        return found[:, :2], found[:, 2] > 0
 
     def mark_crowded(self, pairs: np.ndarray) -> np.ndarray:
         return np.bincount(pairs[:, 0], minlength=len(self.texts)) >= NEIGHBOURS
@@ -57,24 +58,28 @@ class CandidateSearch:
         keys = hash_numbers(self.texts)
         groups, is_query = find_runs(keys, self.groups).firsts, is_crowded & (keys != 0)
         is_target = self.is_target & np.isin(groups, groups[is_query])
-        return replace(self, groups=groups, is_query=is_query, is_target=is_target).find_pairs()
+        roles = {"groups": groups, "is_query": is_query, "is_target": is_target}
+        pairs, is_close = replace(self, floors=self.sure_floors, **roles).find_pairs()
+        return pairs[is_close]
 
     def _search_block(self, rows: np.ndarray) -> np.ndarray:
         # Mere targets first and mere queries last, so that both are slices of one array.
         rows = rows[np.argsort(self.is_query[rows] * 1 - self.is_target[rows], kind="stable")]
         targets = slice(None, self.is_target[rows].sum())
         queries = slice(len(rows) - self.is_query[rows].sum(), None)
-        vectors = self.table.encode([self.texts[row] for row in rows.tolist()])
-        found = self._search(vectors[queries], vectors[targets], rows[queries], rows[targets]).rows
-        pairs = np.column_stack(
-            [rows[queries][np.nonzero(found != NO_ROW)[0]], rows[found[found != NO_ROW]]]
+        vectors, query_rows = self.encode(rows), rows[queries]
+        found, cosines = self._search(vectors[queries], vectors[targets], query_rows, rows[targets])
+        is_pair = (found != NO_ROW) & (rows[found] != query_rows[:, None])
+        is_close = (cosines > self.sure_floors[query_rows, None]) & (
+            is_pair.cumsum(1) <= NEIGHBOURS
         )
-        return pairs[pairs[:, 0] != pairs[:, 1]]
+        firsts = query_rows[is_pair.nonzero()[0]]
+        return np.column_stack([firsts, rows[found[is_pair]], is_close[is_pair]])
 
     def _search(
         self, queries: np.ndarray, targets: np.ndarray, query_rows: np.ndarray, rows: np.ndarray
     ) -> Neighbours:
-        k, floors = NEIGHBOURS + 1, self.floors[query_rows]  # A query may find itself.
+        k, floors = LIKELY_NEIGHBOURS + 1, self.floors[query_rows]  # A query may find itself.
         copies = len(targets) - len(queries) if self.targets_search_elsewhere else 0
         text_count = len(queries) + len(targets) - 7 * copies // 8  # Copies are cheap to index.
         if len(queries) * len(targets) <= MAX_EXACT_COMPARISONS * text_count:

@@ -1,113 +1,135 @@
-"""Exact repeats, then candidates by vector, then the scorer's verdict on each."""
+"""Exact repeats, then candidates by meaning and spelling, then a verdict on each."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
 
 from ..core.errors import TextsimError
-from ..core.limits import DEFAULT_THRESHOLD, check_row_count, check_threshold
+from ..core.limits import check_row_count, check_threshold
 from ..core.texts import Text, get_strings
-from .groups import KEPT, Verdicts
+from ..pairs.likely.spelling import Frequencies
+from ..pairs.pipelines import get_threshold, make_likeness
+from ..search.index import Index
+from ..vectors.job_encoder import EncoderChoice
+from .candidates import LIKELY_NEIGHBOURS
+from .decisions import Decisions
+from .groups import KEPT
 from .repeats import find_repeats, follow_firsts, number_groups
-from .steps import choose_roles, prepare_search, try_equal_wordings
+from .result import Duplicates
+from .survivors import rank_rows
+from .tiers import find_tiers
 from .verifier import Verifier
-
-
-@dataclass(frozen=True)
-class Duplicates:
-    """What `find_duplicates` finds. Rows count from 0.
-
-    With `against`, the rows that are pointed to are positions in `against`.
-
-    duplicate_of: For each text, the kept row that it repeats, or -1.
-    scores: For each text, its score against that row, or 0.
-    rejected: An array of pairs: a kept text, and a neighbour that it was tried against.
-    rejected_scores: The score of each such pair, or NaN if it cannot be verified.
-    blank_count: The number of empty texts.
-    unknown_count: The number of texts with no word that the table knows.
-    threshold: The threshold that was used.
-    """
-
-    duplicate_of: np.ndarray
-    scores: np.ndarray
-    rejected: np.ndarray
-    rejected_scores: np.ndarray
-    blank_count: int
-    unknown_count: int
-    threshold: float
-
-    @property
-    def unverified_count(self) -> int:
-        """The number of pairs that cannot be verified."""
-        return int(np.isnan(self.rejected_scores).sum())
-
-    @cached_property
-    def groups(self) -> list[list[int]]:
-        """Each row that has duplicates, followed by them."""
-        groups: dict[int, list[int]] = {}
-        rows = np.flatnonzero(self.duplicate_of != KEPT)
-        for row, kept in zip(rows.tolist(), self.duplicate_of[rows].tolist(), strict=True):
-            groups.setdefault(kept, [kept]).append(row)
-        return sorted(groups.values())
 
 
 def find_duplicates(
     nlp: Language,
     texts: Iterable[Text],
     *,
-    threshold: float = DEFAULT_THRESHOLD,
-    against: Iterable[Text] | None = None,
+    threshold: float | None = None,
+    against: Iterable[Text] | Index | None = None,
     within: Iterable[Hashable] | None = None,
     against_within: Iterable[Hashable] | None = None,
     verify: bool = True,
+    decisions: Iterable[Sequence[Text | bool]] = (),
+    keep: str = "first",
+    keep_max: Iterable[Any] | None = None,
+    encoder: EncoderChoice = None,
 ) -> Duplicates:
-    """Point each text to an earlier one that says the same.
+    """Point each text to one that surely says the same, or else to one that is likely to.
 
     nlp: A pipeline with a `sif_vectorizer`. Its scorer verifies the pairs; an English pipeline
         without one borrows the embedded scorer.
     texts: Strings, Docs or Spans.
-    threshold: The least probability of the same meaning; without `verify`, the least cosine.
-    against: Other texts. Each text is then looked for among these only.
+    threshold: The least probability of the same meaning for a sure duplicate; without `verify`, the
+        least cosine. By default the scorer's own, or 0.92.
+    against: Other texts, or an `Index`. Each text is then looked for among these only.
     within: A value for each text. Only texts with equal values are merged.
     against_within: Such a value for each text of `against`.
     verify: False skips the scorer and the check, and so merges look-alikes.
+    decisions: Triples of two texts and whether they are the same. Each is obeyed, and the likely
+        model learns from them.
+    keep: Which text of a group is kept: "first", "last" or "longest".
+    keep_max: A number or date for each text. The text with the greatest is kept.
+    encoder: A sentence-transformers name or folder, an object with `encode`, or "none". By default
+        the pipeline's, else the embedded one.
     RETURNS: A `Duplicates`.
     RAISES: The threshold is out of range, `within` has the wrong length, there are too many texts,
-        or there is no scorer for the language.
+        decisions contradict each other, or there is no scorer for the language.
     """
+    threshold = get_threshold(nlp, verify) if threshold is None else threshold
     check_threshold(threshold)
-    references, own = get_strings(() if against is None else against), get_strings(texts)
-    strings, first_own = references + own, len(references)
-    check_row_count(len(strings), "Use `textsim dedupe` with --workers or --scheduler.")
-    groups = _read_groups(within, len(own), against_within, len(references))
+    given = get_strings(texts)
+    if against is not None and (keep != "first" or keep_max is not None):
+        raise TextsimError(
+            "`keep` and `keep_max` conflict with `against`, whose rows are all kept."
+        )
+    decided = Decisions(decisions, given)
+    references, places, reference_count = _choose_references(against, given, decided)
+    check_row_count(len(references) + len(given), "Use `textsim dedupe --workers` or a cluster.")
+    order = rank_rows(given, keep, keep_max)
+    groups = _read_groups(within, len(given), against_within, reference_count)
+    groups = groups[np.concatenate([places, reference_count + order])]
+    strings, first_own = references + [given[row] for row in order.tolist()], len(references)
     firsts, distinct, is_blank = find_repeats(strings, groups)
 
-    reference_count = None if against is None else int(np.sum(distinct < first_own))
-    verifier = Verifier(nlp, [strings[row] for row in distinct.tolist()], verify, threshold)
-    verdicts = Verdicts(verifier.score, threshold, len(distinct))
-    _try_candidates(nlp, verifier, verdicts, groups[distinct], reference_count)
-    matches, match_scores = verdicts.assign()
+    listed = [strings[row] for row in distinct.tolist()]
+    absent = sorted({text for decision in decided.all for text in decision[:2]}.difference(listed))
+    likeness = make_likeness(nlp, encoder, Frequencies.count(listed), listed + absent)
+    verifier = Verifier(nlp, listed, verify, threshold, likeness)
+    distinct_references = None if against is None else int(np.sum(distinct < first_own))
+    tiers = find_tiers(verifier, groups[distinct], distinct_references, decided)
 
-    duplicate_of, scores = np.full(len(strings), KEPT), np.zeros(len(strings), np.float32)
-    duplicate_of[distinct] = np.where(matches == KEPT, KEPT, distinct[matches])
-    scores[distinct] = match_scores
+    # From here on, rows get the numbers that the caller knows. KEPT finds itself at the end.
+    numbers, back = np.concatenate([places, order, [KEPT]]), first_own + np.argsort(order)
     pointable = np.arange(len(strings)) if against is None else first_own
-    duplicate_of, scores = follow_firsts(firsts, duplicate_of[firsts], scores[firsts], pointable)
 
-    is_apart = (matches[verdicts.pairs] == KEPT).all(axis=1)
+    def spread(pointers: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        fates, scores = np.full(len(strings), KEPT), np.zeros(len(strings), np.float32)
+        fates[distinct], scores[distinct] = np.append(distinct, KEPT)[pointers], values
+        return fates, scores
+
+    fates, scores = spread(tiers.duplicate_of, tiers.scores)
+    duplicate_of, scores = follow_firsts(firsts, fates[firsts], scores[firsts], pointable)
+    likely_of, likely_scores = (part[firsts] for part in spread(*tiers.likely[:2]))
+    likely_of[duplicate_of != KEPT], likely_scores[duplicate_of != KEPT] = KEPT, 0
+    is_apart = (tiers.duplicate_of[tiers.verdicts.pairs] == KEPT).all(axis=1)
     is_unknown = np.isin(firsts, distinct[verifier.wording.known_counts == 0])
     return Duplicates(
-        duplicate_of=duplicate_of[first_own:],
-        scores=scores[first_own:],
-        rejected=distinct[verdicts.pairs[is_apart]] - [first_own, 0],
-        rejected_scores=verdicts.scores[is_apart],
+        duplicate_of=numbers[duplicate_of[back]],
+        scores=scores[back],
+        likely_of=numbers[likely_of[back]],
+        likely_scores=likely_scores[back],
+        rejected=numbers[distinct[tiers.verdicts.pairs[is_apart]]],
+        rejected_scores=tiers.verdicts.scores[is_apart],
+        questions=numbers[distinct[tiers.likely.questions]],
+        question_scores=tiers.likely.question_scores,
         blank_count=int(is_blank[first_own:].sum()),
         unknown_count=int(is_unknown[first_own:].sum()),
         threshold=threshold,
+        likely_threshold=tiers.likely.threshold,
+        decisions=decided.all,
+        precision=tiers.precision,
     )
+
+
+def _choose_references(
+    against: Iterable[Text] | Index | None, texts: list[str], decisions: Decisions
+) -> tuple[list[str], np.ndarray, int]:
+    """The texts to look among, their positions in `against`, and its length.
+
+    Of an index, only what its own search finds is read again, and what is named exactly.
+    """
+    if not isinstance(against, Index):
+        references = get_strings(() if against is None else against)
+        return references, np.arange(len(references)), len(references)
+    found = {hit.id for hits in against.search(texts, 2 * LIKELY_NEIGHBOURS) for hit in hits}
+    named = {*texts, *(text for decision in decisions.all for text in decision[:2])}
+    stored = against.texts
+    rows = enumerate(zip(against.ids, stored, strict=True))
+    places = [row for row, (id, text) in rows if id in found or text in named]
+    return [stored[row] for row in places], np.array(places, int), len(stored)
 
 
 def _read_groups(
@@ -130,21 +152,3 @@ def _read_groups(
             )
         values += listed
     return number_groups(values)
-
-
-def _try_candidates(
-    nlp: Language,
-    verifier: Verifier,
-    verdicts: Verdicts,
-    groups: np.ndarray,
-    reference_count: int | None,
-) -> None:
-    is_query, is_target = choose_roles(np.arange(len(groups)), reference_count)
-    is_open = try_equal_wordings(verifier, verdicts, groups, is_query, is_target)
-    search = prepare_search(
-        nlp, verifier, verdicts.threshold, groups, is_query & is_open, is_target & is_open
-    )
-    pairs = search.find_pairs()
-    verdicts.add(np.concatenate([pairs, search.find_crowded_out(pairs)]))
-    if reference_count is None:
-        verdicts.follow_chains()

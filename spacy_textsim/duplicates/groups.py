@@ -23,10 +23,8 @@ class Verdicts:
 
     def add(self, pairs: np.ndarray) -> bool:
         """Score the pairs that are new, in either order. Returns whether any passed."""
-        later, earlier = pairs.max(axis=1), pairs.min(axis=1)
-        keys = (later * self.row_count + earlier)[later != earlier]
-        new_keys = np.setdiff1d(keys, self.pairs @ [self.row_count, 1])
-        new = np.column_stack(np.divmod(new_keys, max(self.row_count, 1)))
+        new = list_distinct(pairs, self.row_count)
+        new = new[~np.isin(new @ [self.row_count, 1], self.pairs @ [self.row_count, 1])]
         scores = self._score(new)
         self.record(new, scores)
         return bool((scores >= self.threshold).any())
@@ -56,6 +54,13 @@ class Verdicts:
             with_other_root = np.column_stack([pairs.ravel(), roots[pairs[:, ::-1]].ravel()])
             if not self.add(np.concatenate([with_other_root, roots[pairs]])):
                 return
+
+
+def list_distinct(pairs: np.ndarray, row_count: int) -> np.ndarray:
+    """Each pair of two different rows once, as (later, earlier)."""
+    later, earlier = pairs.max(axis=1), pairs.min(axis=1)
+    keys = np.sort((later * row_count + earlier)[later != earlier])
+    return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(row_count, 1)))
 
 
 def order_by_preference(pairs: np.ndarray, scores: np.ndarray) -> np.ndarray:

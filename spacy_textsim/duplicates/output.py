@@ -7,8 +7,8 @@ import numpy as np
 
 from ..io.formats import name_of
 from ..io.rows import Rows
-from .finder import Duplicates
 from .groups import KEPT
+from .result import Duplicates
 
 
 class Source(NamedTuple):

@@ -13,9 +13,9 @@ from ..pairs.check.explanation import complete_differences
 from ..pairs.marks import describe_differences, mark_pair
 from ..pairs.pipelines import choose_scoring_pipeline, get_scorer
 from ..vectors.pipelines import get_vectorizer
-from .finder import Duplicates
 from .groups import KEPT
 from .output import Source, count_outcomes
+from .result import Duplicates
 
 MAX_GROUPS = 200_000
 MAX_SHOWN_DUPLICATES = 20

@@ -1,16 +1,16 @@
 """Steps of finding duplicates, which one machine takes on all rows and a cluster on each part."""
 
 import numpy as np
-from spacy.language import Language
 
-from ..vectors.pipelines import get_vectorizer
 from .candidates import NEIGHBOURS, CandidateSearch, choose_floors
 from .groups import KEPT, Verdicts
 from .repeats import find_runs
 from .verifier import Verifier
 
-# Of rows with the same known words, and so the same vector, only this many can be found.
+# Of rows with the same words, and so the same vector, only this many can be found.
 MAX_TWINS = 2 * NEIGHBOURS
+# How much lower the cosine of a likely duplicate may be; the more so if one code can tell.
+LIKELY_ALLOWANCE, CODED_ALLOWANCE = 0.14, 0.1
 
 
 def choose_roles(rows: np.ndarray, reference_count: int | None) -> tuple[np.ndarray, np.ndarray]:
@@ -31,23 +31,27 @@ def try_equal_wordings(
     Returns which rows are left for the search.
     """
     rows, firsts = np.arange(len(groups)), find_runs(verifier.wording.skeletons, groups).firsts
-    is_known = verifier.wording.known_counts > 0
-    verdicts.add(np.column_stack([rows, firsts])[is_known & is_query & is_target[firsts]])
-    return (verdicts.assign()[0] == KEPT) & is_known
+    verdicts.add(np.column_stack([rows, firsts])[verifier.is_known & is_query & is_target[firsts]])
+    return verdicts.assign()[0] == KEPT
 
 
 def prepare_search(
-    nlp: Language,
     verifier: Verifier,
-    threshold: float,
     groups: np.ndarray,
     is_query: np.ndarray,
     is_target: np.ndarray,
 ) -> CandidateSearch:
-    wording = verifier.wording
-    is_findable = find_runs(wording.known_words, groups, is_target).ranks < MAX_TWINS
-    floors = choose_floors(wording.known_counts)
+    wording, likeness = verifier.wording, verifier.likeness
+    twins = find_runs(wording.known_words, wording.unknown_words, groups, is_target)
+    # Without a scorer the cosine of meanings decides, so the search must go by that alone.
+    encode = likeness.encode if verifier.has_scorer else likeness.encode_meanings
+    sure_floors = choose_floors(wording.known_counts)
+    floors = sure_floors - np.float32(LIKELY_ALLOWANCE + CODED_ALLOWANCE * likeness.coded_share)
     if not verifier.has_scorer:
-        floors = np.minimum(floors, np.float32(threshold - 1e-5))
-    table = get_vectorizer(nlp).table
-    return CandidateSearch(table, verifier.texts, groups, floors, is_query, is_target & is_findable)
+        sure_floors = np.minimum(sure_floors, np.float32(verifier.threshold - 1e-5))
+    floors = np.minimum(floors, sure_floors)
+    sure_floors[~verifier.is_known] = np.inf
+    is_findable = is_target & (twins.ranks < MAX_TWINS)
+    return CandidateSearch(
+        encode, verifier.texts, groups, floors, sure_floors, is_query, is_findable
+    )

@@ -8,10 +8,12 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.texts import Text, get_strings
+from ..vectors.job_encoder import EncoderChoice
 from .alignment.differences import Part, find_gravest, find_parts
 from .alignment.reader import load_reader
 from .check.explanation import complete_differences, cut_agreements
-from .pipelines import get_scorer
+from .likely.spelling import Frequencies
+from .pipelines import get_scorer, make_likeness
 
 
 @dataclass(frozen=True)
@@ -28,15 +30,46 @@ class Explanation:
     differences: list[Part]
 
 
-def compare(nlp: Language, pairs: Iterable[Sequence[Text]]) -> np.ndarray:
+def compare(
+    nlp: Language,
+    pairs: Iterable[Sequence[Text]],
+    *,
+    strict: bool = True,
+    corpus: Iterable[Text] | None = None,
+    encoder: EncoderChoice = None,
+) -> np.ndarray:
     """Score pairs of texts by whether they mean the same.
 
-    nlp: A pipeline with a `paraphrase_scorer`.
+    nlp: A pipeline with a `paraphrase_scorer`. Without `strict`, a `sif_vectorizer` is enough.
     pairs: Pairs of strings, Docs or Spans.
+    strict: False gives the likely score: whether the two are the same product, question, fault or
+        post.
+    corpus: The file that the pairs come from, which tells the likely score what is rare. By default
+        the pairs' own texts.
+    encoder: For the likely score, as in `find_duplicates`.
     RETURNS: A float32 array with a probability for each pair.
-    RAISES: The pipeline has no scorer, or an item is not a pair of texts.
+    RAISES: The pipeline has no scorer, an item is not a pair of texts, or `strict` is given a
+        `corpus` or an `encoder`.
     """
-    return get_scorer(nlp).compare(*_get_sides(pairs), nlp)
+    ones, others = _get_sides(pairs)
+    if strict:
+        if corpus is not None or encoder is not None:
+            raise TextsimError("`corpus` and `encoder` serve the likely score. Set strict=False.")
+        return get_scorer(nlp).compare(ones, others, nlp)
+    texts, rows = number_pairs(ones, others)
+    counted = texts if corpus is None else list(dict.fromkeys(get_strings(corpus)))
+    likeness = make_likeness(nlp, encoder, Frequencies.count(counted), texts, reads_all=True)
+    scores = likeness.score(likeness.weigh(rows))
+    scores[rows[:, 0] == rows[:, 1]] = 1
+    scores[np.array([not text.strip() for text in texts], bool)[rows].any(axis=1)] = 0
+    return scores
+
+
+def number_pairs(ones: Sequence[str], others: Sequence[str]) -> tuple[list[str], np.ndarray]:
+    """The distinct texts, and the pairs as their positions."""
+    places = {text: place for place, text in enumerate(dict.fromkeys([*ones, *others]))}
+    rows = np.array([places[text] for text in [*ones, *others]], int)
+    return list(places), rows.reshape(2, -1).T
 
 
 def explain(nlp: Language, text1: Text, text2: Text) -> Explanation:

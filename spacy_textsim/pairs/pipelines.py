@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cache
 
 from spacy.language import Language
@@ -5,6 +6,12 @@ from spacy.tokenizer import Tokenizer
 from spacy.util import get_lang_class
 
 from ..core.errors import TextsimError
+from ..core.limits import DEFAULT_THRESHOLD
+from ..vectors.job_encoder import EncoderChoice, choose_encoder
+from ..vectors.pipelines import get_vectorizer
+from .likely.likeness import Likeness
+from .likely.model import LikelyModel, load_likely_model
+from .likely.spelling import Frequencies
 from .paraphrase_scorer import ParaphraseScorer
 
 
@@ -29,6 +36,28 @@ def choose_scoring_pipeline(nlp: Language) -> Language:
             "`textsim train pairs FILE --model PIPELINE -o DIR`. `dedupe --no-verify` needs none."
         )
     return load_embedded_pipeline()
+
+
+def get_threshold(nlp: Language, verify: bool = True) -> float:
+    """Of a sure duplicate: the one that the scorer was trained with, if any."""
+    scorer = find_scorer(nlp) if verify else None
+    return scorer.cfg.get("threshold", DEFAULT_THRESHOLD) if scorer else DEFAULT_THRESHOLD
+
+
+def make_likeness(
+    nlp: Language,
+    encoder: EncoderChoice,
+    frequencies: Frequencies,
+    texts: Sequence[str],
+    *,
+    reads_all: bool = False,
+) -> Likeness:
+    """With the likely model that the pipeline's scorer was trained with, else the embedded one."""
+    scorer = find_scorer(nlp)
+    saved = scorer.cfg.get("likely") if scorer else None
+    model = LikelyModel.from_json(saved) if saved else load_likely_model()
+    table, chosen = get_vectorizer(nlp).table, choose_encoder(nlp, encoder)
+    return Likeness(model, table, chosen, frequencies, texts, reads_all=reads_all)
 
 
 @cache

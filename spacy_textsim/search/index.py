@@ -61,6 +61,16 @@ class Index:
     def __contains__(self, id: Id) -> bool:
         return id in self._entries.rows
 
+    @property
+    def ids(self) -> list[Id]:
+        """The ids, in the order in which their texts were added."""
+        return list(self._entries.rows)
+
+    @property
+    def texts(self) -> list[str]:
+        """The texts, in that order."""
+        return [self._entries.texts[row] for row in self._entries.rows.values()]
+
     def add(self, texts: Iterable[Text], ids: Iterable[Id] | None = None) -> list[Id]:
         """Add texts to the index.
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 """The report, as a browser shows it."""
 
 import json
@@ -11,7 +13,6 @@ import numpy as np
 import pytest
 
 from spacy_textsim import find_duplicates
-from spacy_textsim.duplicates.finder import Duplicates
 from spacy_textsim.duplicates.output import Source
 from spacy_textsim.duplicates.page import render_duplicate_page
 
@@ -67,9 +68,7 @@ def test_markup_stays_text_and_differences_are_marked(nlp, inspect):
 def test_a_hundred_thousand_groups_are_paged_and_filtered(nlp, inspect):
     texts = [f"Ticket w{number // 2}w" for number in range(200_000)]
     pointers = np.where(np.arange(200_000) % 2, np.arange(200_000) - 1, -1)
-    found = Duplicates(
-        pointers, (pointers >= 0) * 1.0, np.empty((0, 2), int), np.empty(0), 0, 0, 0.9
-    )
+    found = replace(find_duplicates(nlp, []), duplicate_of=pointers, scores=(pointers >= 0) * 1.0)
     page = render_duplicate_page(nlp, found, Source("rows.txt", texts, None), None, True)
     assert inspect(
         page,

@@ -28,6 +28,7 @@ SIDE_NAMES = (
     *("shared runs", "lone runs", "shared code", "lone codes", "nearly shared code"),
     *("shared numbers", "lone numbers", "has a lone number"),
     *("rarest shared word", "rarest lone word", "lone words", "words covered", "opening shared"),
+    "only lone codes",
 )
 NAMES = (
     "runs in common",
@@ -36,7 +37,7 @@ NAMES = (
 )
 _SHARED_RUNS, _LONE_RUNS, _SHARED_CODE, _LONE_CODES, _NEAR_CODE = range(5)
 _SHARED_NUMBERS, _LONE_NUMBERS, _HAS_LONE_NUMBER = range(5, 8)
-_SHARED_WORD, _LONE_WORD, _LONE_WORDS, _COVERED, _OPENING = range(8, 13)
+_SHARED_WORD, _LONE_WORD, _LONE_WORDS, _COVERED, _OPENING, _ONLY_LONE_CODES = range(8, 14)
 
 _MIN_CODE_LENGTH = 4
 _SIDE_WIDTH = len(SIDE_NAMES)
@@ -115,6 +116,7 @@ def _measure_words(
                     row[_OPENING] = share if start == first else row[_OPENING]
             start, digits = at + 1, 0
     row[_COVERED] /= total
+    row[_ONLY_LONE_CODES] = row[_LONE_CODES] > 0 and row[_SHARED_CODE] == 0
 
 
 @helper
@@ -127,7 +129,9 @@ def _note_code(rarity: float, share: float, row: np.ndarray) -> None:
 
 
 @helper
-def _note_word(rarity: float, share: float, has_digit: bool, is_code: bool, row: np.ndarray) -> None:
+def _note_word(
+    rarity: float, share: float, has_digit: bool, is_code: bool, row: np.ndarray
+) -> None:
     row[_COVERED] += rarity * share
     if not has_digit:
         row[_SHARED_WORD] = max(row[_SHARED_WORD], rarity * (share == 1))

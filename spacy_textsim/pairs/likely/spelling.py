@@ -1,5 +1,6 @@
 """Texts as runs of letters and as words, each weighted by how rare it is in the user's own file."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,11 +21,13 @@ SLOT_BITS = 22
 # As if this many unrelated texts were added: in a file of two, what they share is still rare.
 UNSEEN_TEXTS = 100
 MAX_RARITY = 255
+MIN_WORDS_BESIDE_LINK = 3
 
 # What a letter starts. A chunk is what stands between spaces, such as "mb13-pnk".
 NOTHING, WORD, CHUNK = range(3)
 RUN_SEED = np.uint64(0x3C6EF372FE94F82B)
 _SPACE, _MARK, _SIGN = range(1, 4)
+_LINK = re.compile(r"https?://\S+")
 _FOLDED_CODES = 0x3040
 
 
@@ -92,7 +95,14 @@ class Frequencies:
 
 
 def read_letters(texts: Sequence[str]) -> Letters:
-    return Letters(*_read_letters(*join_codes(texts), _tabulate_folding()))
+    unlinked = [_drop_links(text) if "://" in text else text for text in texts]
+    return Letters(*_read_letters(*join_codes(unlinked), _tabulate_folding()))
+
+
+def _drop_links(text: str) -> str:
+    """A repost gets a new short link, which would pass for a code."""
+    rest = _LINK.sub(" ", text)
+    return rest if len(rest.split()) >= MIN_WORDS_BESIDE_LINK else text
 
 
 def list_keys(letters: Letters) -> Keys:
@@ -104,7 +114,9 @@ def _tabulate_folding() -> np.ndarray:
     def fold(sign: str) -> int:
         if sign.isalnum():
             return ord(unicodedata.normalize("NFD", sign.lower())[0])
-        return _SPACE if sign.isspace() else _MARK if unicodedata.category(sign)[0] == "M" else _SIGN
+        return (
+            _SPACE if sign.isspace() else _MARK if unicodedata.category(sign)[0] == "M" else _SIGN
+        )
 
     return np.array([fold(chr(code)) for code in range(_FOLDED_CODES)], np.uint32)
 
@@ -184,7 +196,9 @@ def _add_sketches(
         for key in keys[bounds[text] : bounds[text + 1]]:
             mixed = extend_hash(key, 0) >> np.uint64(32)
             sign = 1 if mixed & np.uint64(1) else -1
-            sketch[0, (mixed * np.uint64(width)) >> np.uint64(32)] += sign * get_rarity(rarities, key)
+            sketch[0, (mixed * np.uint64(width)) >> np.uint64(32)] += sign * get_rarity(
+                rarities, key
+            )
         normalize_row(sketch, 0)
         own_weight, weight = np.sqrt(1 - share), np.sqrt(share)
         for column in range(width):

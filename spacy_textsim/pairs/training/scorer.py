@@ -15,6 +15,7 @@ from ..architectures import ALIGNMENT_SCORER
 from ..docs import DEFAULT_LABEL
 from .labelled_pairs import LabelledPairs
 from .lookalikes import invent_pairs
+from .tiers import fit_tiers
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,9 @@ def train_pairs(
     def make_training(nlp: Language) -> Iterator[Doc]:
         return (_add_lookalikes(training, nlp) if invents else training).make_docs(nlp, key)
 
-    return run_training(config, make_training, partial(dev.make_docs, key=key), base)
+    nlp = run_training(config, make_training, partial(dev.make_docs, key=key), base)
+    fit_tiers(nlp, key, training, dev)
+    return nlp
 
 
 def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:
