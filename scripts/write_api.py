@@ -34,7 +34,7 @@ COMPONENTS = {
     "semantic_unit_expander": "expansion.semantic_unit_expander:SemanticUnitExpander",
 }
 RESULTS = [
-    "duplicates.finder:Duplicates",
+    "duplicates.result:Duplicates",
     "pairs.comparison:Explanation",
     "pairs.alignment.differences:Part",
     "search.index:Hit",

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 """The report, as a browser shows it."""
 
 import json
@@ -7,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from html import unescape
 
 import numpy as np
