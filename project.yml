@@ -72,7 +72,7 @@ workflows:
         ru-classes, ru-tagger, ru-wheel, distill-zh, zh-pairs, zh-wheel]
   quick: [sample-classes, sample-tagger, sample-wheel]
   embedded: [require-open-data, distill-en, scorer-data, train-embedded, word-roles,
-             encoder-texts, distill-encoder]
+             encoder-texts, distill-encoder, fit-likely]
   encoder: [encoder-texts, distill-encoder]
   paper002: [convert, sif, cwvw]
   paper001: [convert, require-open-data, distill-ru, navec, joint-rnn]
@@ -133,6 +133,14 @@ commands:
       - spacy_textsim/data/table.safetensors
     outputs:
       - training/encoder.safetensors
+
+  - name: fit-likely
+    help: Fit the weights of the embedded likely model.
+    script:
+      - python -m scripts.fit_likely ${vars.data} spacy_textsim/data/likely.json
+    deps:
+      - spacy_textsim/data/table.safetensors
+      - spacy_textsim/data/encoder.safetensors
 
   - name: scorer-data
     help: Mine, label and generate the embedded scorer's pairs.

@@ -12,6 +12,7 @@ from ..vectors.pipelines import get_vectorizer
 from .wording import read_wording
 
 PAIRS_PER_STEP = 50_000
+NO_SCORER_CURE = " Or do without: `dedupe --no-verify`."
 
 
 class Verifier:
@@ -28,7 +29,7 @@ class Verifier:
         self.texts, self.has_scorer, self.threshold = texts, has_scorer, threshold
         self.likeness, table = likeness, get_vectorizer(nlp).table
         if has_scorer:
-            self._nlp = choose_scoring_pipeline(nlp)
+            self._nlp = choose_scoring_pipeline(nlp, NO_SCORER_CURE)
             table = get_scorer(self._nlp).table
         self.wording = read_wording(table, texts)
         # A named encoder may know words that the table does not.

@@ -26,14 +26,15 @@ def get_scorer(nlp: Language) -> ParaphraseScorer:
     return scorer
 
 
-def choose_scoring_pipeline(nlp: Language) -> Language:
+def choose_scoring_pipeline(nlp: Language, other_cure: str = "") -> Language:
     """The pipeline itself if it has a scorer, else the embedded English one."""
     if find_scorer(nlp) is not None:
         return nlp
     if nlp.lang != "en":
         raise TextsimError(
             f"The pipeline has no scorer, and none is embedded for '{nlp.lang}'. Train one with "
-            "`textsim train pairs FILE --model PIPELINE -o DIR`. `dedupe --no-verify` needs none."
+            "`textsim train pairs FILE --model PIPELINE -o DIR`."
+            f"{other_cure}"
         )
     return load_embedded_pipeline()
 
