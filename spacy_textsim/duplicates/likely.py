@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..pairs.likely.likeness import Likeness, Weighed
-from ..pairs.likely.model import choose_threshold, describe_context, raise_threshold
+from ..pairs.likely.model import LikelyModel, choose_threshold, describe_context, raise_threshold
 from .groups import Verdicts, list_distinct
 
 MAX_QUESTIONS = 500
@@ -28,14 +28,10 @@ class LikelyTier:
     def __init__(self, likeness: Likeness, pairs: np.ndarray, query_count: int) -> None:
         self.likeness, self._query_count, self._label_count = likeness, query_count, 0
         self.set_pairs(pairs)
-        self.best = np.full(len(likeness.texts), -np.inf, np.float32)
-        np.maximum.at(self.best, self.pairs, self._weighed.ranks[:, None])
+        self.best = find_best_ranks(self.pairs, self._weighed.ranks, len(likeness.texts))
 
     def set_pairs(self, pairs: np.ndarray) -> None:
-        pairs = list_distinct(pairs, len(self.likeness.texts))
-        weighed = self.likeness.weigh(pairs)
-        is_kept = weighed.ranks > LOWEST_RANK
-        self.pairs, self._weighed = pairs[is_kept], Weighed(*(part[is_kept] for part in weighed))
+        self.pairs, self._weighed = weigh_candidates(self.likeness, pairs)
 
     def score(self, pairs: np.ndarray, weighed: Weighed | None = None) -> np.ndarray:
         weighed = weighed or self.likeness.weigh(pairs)
@@ -59,9 +55,8 @@ class LikelyTier:
             return model.threshold
         best = np.zeros(len(self.best), np.float32)
         np.maximum.at(best, self.pairs[:, 0], scores)
-        # A user's labels have shown how their files are.
-        prose = 0 if model.is_trained else float(self._weighed.prose.mean())
-        adapted = raise_threshold(model.threshold, best, self._query_count, prose)
+        prose = float(self._weighed.prose.mean())
+        adapted = adapt_threshold(model, best, self._query_count, prose)
         trust = self._label_count / (self._label_count + HALF_TRUSTED_LABELS)
         return (
             trust * choose_threshold(scores, scores) + (1 - trust) * adapted if trust else adapted
@@ -80,6 +75,26 @@ class LikelyTier:
             verdicts.follow_chains()
         asked = _choose_questions(pairs, scores, threshold)
         return Likely(*verdicts.assign(), pairs[asked], scores[asked], threshold)
+
+
+def weigh_candidates(likeness: Likeness, pairs: np.ndarray) -> tuple[np.ndarray, Weighed]:
+    """Each pair once, as (later, earlier), without the hopeless ones."""
+    pairs = list_distinct(pairs, len(likeness.texts))
+    weighed = likeness.weigh(pairs)
+    is_kept = weighed.ranks > LOWEST_RANK
+    return pairs[is_kept], Weighed(*(part[is_kept] for part in weighed))
+
+
+def find_best_ranks(pairs: np.ndarray, ranks: np.ndarray, row_count: int) -> np.ndarray:
+    best = np.full(row_count, -np.inf, np.float32)
+    np.maximum.at(best, pairs, ranks[:, None])
+    return best
+
+
+def adapt_threshold(model: LikelyModel, best: np.ndarray, query_count: int, prose: float) -> float:
+    """`best` has each later row's best score, and `prose` is that kind's mean share in a pair."""
+    # A user's labels have shown how their files are.
+    return raise_threshold(model.threshold, best, query_count, 0 if model.is_trained else prose)
 
 
 def _choose_questions(pairs: np.ndarray, scores: np.ndarray, threshold: float) -> np.ndarray:

@@ -45,7 +45,7 @@ def find_tiers(
         verdicts.follow_chains()
     matches, scores = verdicts.assign()
 
-    pairs = _point_to_roots(np.concatenate([pairs, crowded_out]), matches)
+    pairs = hand_to_roots(np.concatenate([pairs, crowded_out]), matches, is_query)
     tier = LikelyTier(likeness, pairs, len(likeness.texts) - (reference_count or 0))
     precision = _learn(tier, decisions) if decisions.all else (0, 0)
     if not is_alone:
@@ -54,7 +54,7 @@ def find_tiers(
     scores = np.where(decided == KEPT, 0, np.where(decided == matches, scores, 1))
     scores[accepted[:, 0]] = 1
     if len(accepted):  # The survivor of an accepted pair takes over the other's candidates.
-        tier.set_pairs(_point_to_roots(tier.pairs, decided))
+        tier.set_pairs(hand_to_roots(tier.pairs, decided, is_query))
     rejected = _point_to_roots(rejected, decided)
     is_kept = np.pad(decided == KEPT, (0, len(likeness.texts) - count))
     likely = tier.assign(is_kept, rejected, is_alone)
@@ -63,6 +63,12 @@ def find_tiers(
         likely_of=likely_of, scores=likely.scores[:count] * (likely_of != KEPT)
     )
     return Tiers(decided, scores, verdicts, likely, precision)
+
+
+def hand_to_roots(pairs: np.ndarray, pointers: np.ndarray, is_query: np.ndarray) -> np.ndarray:
+    """A kept row takes over its duplicates' candidates. Two references are never a pair."""
+    pairs = _point_to_roots(pairs, pointers)
+    return pairs[is_query[pairs[:, 0]]]
 
 
 def _point_to_roots(pairs: np.ndarray, pointers: np.ndarray) -> np.ndarray:

@@ -192,3 +192,17 @@ def test_the_sure_threshold_is_the_lowest_that_is_precise():
     assert choose_sure_threshold(scores, scores > 0.6) == 0.56
     assert choose_sure_threshold(scores[-10:], np.ones(10, bool)) == 0.92
     assert choose_sure_threshold(scores, scores < 0.6) == 0.92
+
+
+def test_references_are_not_likely_duplicates_of_each_other(nlp):
+    against = [PRODUCTS[0], PRODUCTS[2]]
+    texts = [PRODUCTS[4], "Black kettle Norvik KX-200, boxed"]
+    together = find_duplicates(nlp, texts, against=against)
+    assert together.duplicate_of.tolist() == [0, -1]
+    assert together.likely_of.tolist() == [-1, 1]
+
+
+def test_frequencies_of_billions_of_texts_add_up():
+    part = Frequencies(np.array([0, 1, 50_000, 3e9], np.uint32), 3_000_000_000, 0, 0)
+    assert (part + part).counts.tolist() == [0, 2, 100_000, 2**32 - 1]
+    assert (part + part).rarities.tolist() == [255, 247, 124, 3]

@@ -64,7 +64,7 @@ class Likeness:
         """By the table, unless the user named an encoder."""
         if not self.is_named:
             return self._table.encode(self._take(rows))
-        self._read(rows)
+        self.read(rows)
         return self._vectors[self._places[rows]]
 
     def encode(self, rows: np.ndarray) -> np.ndarray:
@@ -90,7 +90,7 @@ class Likeness:
         )
         rows = add_products(compare_spellings(self.frequencies, *sides), meanings)
         if self._encoder is not None:
-            self._read(self._choose_to_read(pairs, self.model.rank(rows, kinds), kinds))
+            self.read(self._choose_to_read(pairs, self.model.rank(rows, kinds), kinds))
             is_read = (self._places[pairs] >= 0).all(axis=1) & (
                 self.is_named | (kinds[:, _PROSE] > 0)
             )
@@ -113,6 +113,10 @@ class Likeness:
         context = describe_context(weighed.ranks, rivals, weighed.prose)
         return sigmoid(context @ self.model.context + weighed.learned).astype(np.float32)
 
+    def mark_read(self) -> np.ndarray:
+        """For each text, whether the encoder has read it."""
+        return self._places >= 0
+
     def _take(self, rows: np.ndarray) -> list[str]:
         return [self.texts[row] for row in rows.tolist()]
 
@@ -134,7 +138,7 @@ class Likeness:
         self._room -= self._lengths[rows].sum()
         return rows
 
-    def _read(self, rows: np.ndarray) -> None:
+    def read(self, rows: np.ndarray) -> None:
         new = np.unique(rows[self._places[rows] < 0])
         if self._encoder is not None and len(new):
             vectors = self._encoder.encode(self._take(new))

@@ -67,7 +67,7 @@ class Frequencies:
 
     def __add__(self, other: "Frequencies") -> "Frequencies":
         return Frequencies(
-            self.counts + other.counts,
+            self.counts + np.minimum(other.counts, ~self.counts),  # A full count stays full.
             self.text_count + other.text_count,
             self.chunk_count + other.chunk_count,
             self.numbered_count + other.numbered_count,
@@ -77,8 +77,11 @@ class Frequencies:
     def rarities(self) -> np.ndarray:
         """For each slot, from 0 for a key in every text to MAX_RARITY for one in a single text."""
         total = self.text_count + UNSEEN_TEXTS
-        shares = np.log(total / np.arange(total + 1).clip(1)) / np.log(total)
-        return (MAX_RARITY * shares).astype(np.uint8).take(self.counts, mode="clip")
+        is_huge = total > len(self.counts)  # Else it is quicker to rate each possible count.
+        counts = self.counts if is_huge else np.arange(total + 1)
+        shares = np.log(total / counts.clip(1).astype(float)).clip(0) / np.log(total)
+        rarities = (MAX_RARITY * shares).astype(np.uint8)
+        return rarities if is_huge else rarities.take(self.counts, mode="clip")
 
     def add_sketches(self, texts: Sequence[str], vectors: np.ndarray, share: float) -> None:
         """Mix each text's spelling into its vector, in place, to count for that share of a cosine.
