@@ -1,6 +1,7 @@
 import logging
+from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -11,31 +12,58 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, check_page, write_rows_and_page
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, IdColumn, Model, OutputFile, Report, reads_files
+from .options import Columns, Encoder, IdColumn, Model, OutputFile, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
+
+
+class Keep(StrEnum):
+    FIRST = "first"
+    LAST = "last"
+    LONGEST = "longest"
 
 
 @reads_files
 def dedupe(
     file: Files,
     against: Annotated[
-        Path | None, Option(help="Look for each row in this file, and not in its own.")
+        Path | None, Option(help="Look for each row in this file or index, and not in its own.")
     ] = None,
     within: Annotated[str | None, Option(help="Merge only rows that agree on this column.")] = None,
     threshold: Annotated[
-        float, Option(help="The least probability that two rows mean the same.")
-    ] = DEFAULT_THRESHOLD,
-    drop: Annotated[bool, Option("--drop", help="Write only the kept rows.")] = False,
+        float | None,
+        Option(
+            help="The least probability for a sure duplicate.",
+            show_default=f"the scorer's own, or {DEFAULT_THRESHOLD}",
+        ),
+    ] = None,
+    drop: Annotated[bool, Option("--drop", help="Leave out the sure duplicates.")] = False,
+    drop_likely: Annotated[
+        bool, Option("--drop-likely", help="Leave out the likely duplicates as well as the sure.")
+    ] = False,
+    decisions: Annotated[
+        Path | None, Option(help="Obey and learn from this file, which the report downloads.")
+    ] = None,
+    keep: Annotated[
+        Keep | None, Option(help="Which row of a group is kept.", show_default="first")
+    ] = None,
+    keep_max: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="Keep the row with the greatest number or date here."),
+    ] = None,
     output: OutputFile = None,
     report: Report = None,
     verify: Annotated[
         bool, Option(help="Have the scorer verify each pair. Else the threshold is a cosine.")
     ] = True,
     model: Model = None,
+    encoder: Encoder = None,
     columns: Columns = None,
     id_column: IdColumn = None,
+    label_column: Annotated[
+        str | None, Option(help="Count and report the matches that disagree on this column.")
+    ] = None,
     scheduler: Scheduler = None,
     workers: Workers = None,
     memory_limit: MemoryLimit = None,
@@ -46,14 +74,21 @@ def dedupe(
     *,
     reading: ReadOptions,
 ) -> None:
-    """Point each row that repeats an earlier one, in whatever words, to that row."""
-    from ..duplicates.finder import find_duplicates
-    from ..duplicates.output import Source, list_columns, summarize
+    """Point each row that surely or likely repeats another, in whatever words, to that row."""
+    from ..duplicates.file_job import dedupe_rows
+    from ..duplicates.output import list_columns, list_survivors
+    from ..duplicates.summary import summarize
+    from ..pairs.pipelines import get_threshold
 
     cluster = Cluster(scheduler, workers, memory_limit)
-    if job := cluster.plan(file, output, model, columns, reading, report=report):
+    refused: dict[str, Any] = {"report": report, "label_column": label_column, "encoder": encoder}
+    refused |= {"decisions": decisions, "keep": keep, "keep_max": keep_max}
+    refused |= {"drop_likely": drop_likely or None}
+    if job := cluster.plan(file, output, model, columns, reading, **refused):
         from ..cluster.dedupe_job import dedupe_files
 
+        if threshold is None:
+            threshold = get_threshold(job.nlp, verify) if job.nlp else DEFAULT_THRESHOLD
         dedupe_files(
             job,
             threshold=threshold,
@@ -67,34 +102,37 @@ def dedupe(
         return
     if shard_rows is not None:
         raise TextsimError("--shard-rows needs --workers or --scheduler.")
-    inputs = list(filter(None, [file, against]))
+    inputs = list(filter(None, [file, against, decisions]))
     if report:
         check_page(report, *inputs)
     if against and against.resolve() == file.resolve():
         raise TextsimError(f"{name_of(file)}: --against names the same file. Leave it out.")
-    rows = read_rows(file, reading)
+    rows, drop = read_rows(file, reading), drop or drop_likely
     check_output(output, *inputs, one_column=drop and len(rows.columns) == 1)
-    other_rows = read_rows(against, reading) if against else None
-    source = Source.from_rows(rows, columns, id_column)
-    other = None if other_rows is None else Source.from_rows(other_rows, columns, id_column)
-    nlp = load_bulk_pipeline(model)
-    found = find_duplicates(
-        nlp,
-        source.texts,
+    found = dedupe_rows(
+        load_bulk_pipeline(model),
+        rows,
+        read_rows(against, reading) if against and not against.is_dir() else against,
+        columns=columns,
+        id_column=id_column,
+        label_column=label_column,
+        within=within,
+        keep=keep,
+        keep_max=keep_max,
         threshold=threshold,
-        against=other.texts if other else None,
-        within=rows.values(within) if within else None,
-        against_within=other_rows.values(within) if within and other_rows is not None else None,
         verify=verify,
+        decisions=decisions or (),
+        encoder=encoder,
     )
     page = None
     if report:
         from ..duplicates.page import render_duplicate_page
 
-        page = render_duplicate_page(nlp, found, source, other, verify)
+        page = render_duplicate_page(found)
     if drop:
-        rows = rows.take((found.duplicate_of < 0).nonzero()[0])
+        rows = rows.take(list_survivors(found, drop_likely))
     else:
-        rows = rows.with_columns(**list_columns(found, other or source))
+        rows = rows.with_columns(**list_columns(found))
     write_rows_and_page(rows, output, page, report)
-    logger.info(summarize(found, other))
+    for line in summarize(found, drop_likely):
+        logger.info(line)

@@ -46,9 +46,3 @@ def load_pipeline_for(texts: list[str], file: Path, model: str | None) -> "Langu
     nlp = load_bulk_pipeline(model)
     check_known_words(nlp, texts, name_of(file))
     return nlp
-
-
-def load_scoring_pipeline(model: str | None) -> "Language":
-    from ..pairs.pipelines import choose_scoring_pipeline
-
-    return choose_scoring_pipeline(load_bulk_pipeline(model))

@@ -12,7 +12,7 @@ from distributed import get_client
 
 from ..core.errors import TextsimError
 from ..duplicates.groups import KEPT
-from ..duplicates.output import describe_counts
+from ..duplicates.summary import describe_counts
 from .chunks import Names
 from .dataset import Partition, copy_files
 from .duplicates import check_settings, count_outcomes, find_fates

@@ -11,7 +11,7 @@ from spacy.language import Language
 from ..core.errors import TextsimError
 from ..core.limits import check_threshold
 from ..duplicates.groups import KEPT
-from ..duplicates.output import Counts
+from ..duplicates.summary import Counts
 from ..pairs.pipelines import choose_scoring_pipeline
 from ..search.shards import OVERSIZED
 from ..vectors.pipelines import get_vectorizer

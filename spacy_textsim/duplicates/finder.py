@@ -1,6 +1,6 @@
 """Exact repeats, then candidates by meaning and spelling, then a verdict on each."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import numpy as np
@@ -14,11 +14,12 @@ from ..pairs.pipelines import get_threshold, make_likeness
 from ..search.index import Index
 from ..vectors.job_encoder import EncoderChoice
 from .candidates import LIKELY_NEIGHBOURS
-from .decisions import Decisions
+from .decisions import Decisions, GivenDecisions
 from .groups import KEPT
 from .repeats import find_repeats, follow_firsts, number_groups
 from .result import Duplicates
-from .survivors import rank_rows
+from .sources import Inputs, Source
+from .survivors import put_first, rank_rows
 from .tiers import find_tiers
 from .verifier import Verifier
 
@@ -32,7 +33,7 @@ def find_duplicates(
     within: Iterable[Hashable] | None = None,
     against_within: Iterable[Hashable] | None = None,
     verify: bool = True,
-    decisions: Iterable[Sequence[Text | bool]] = (),
+    decisions: GivenDecisions = (),
     keep: str = "first",
     keep_max: Iterable[Any] | None = None,
     encoder: EncoderChoice = None,
@@ -48,8 +49,9 @@ def find_duplicates(
     within: A value for each text. Only texts with equal values are merged.
     against_within: Such a value for each text of `against`.
     verify: False skips the scorer and the check, and so merges look-alikes.
-    decisions: Triples of two texts and whether they are the same. Each is obeyed, and the likely
-        model learns from them.
+    decisions: Triples of two texts and whether they are the same, or the path of a decisions file.
+        Each is obeyed, and the likely model learns from them. A fourth item names the one of the
+        two texts that is to be kept.
     keep: Which text of a group is kept: "first", "last" or "longest".
     keep_max: A number or date for each text. The text with the greatest is kept.
     encoder: A sentence-transformers name or folder, an object with `encode`, or "none". By default
@@ -68,7 +70,7 @@ def find_duplicates(
     decided = Decisions(decisions, given)
     references, places, reference_count = _choose_references(against, given, decided)
     check_row_count(len(references) + len(given), "Use `textsim dedupe --workers` or a cluster.")
-    order = rank_rows(given, keep, keep_max)
+    order = put_first(rank_rows(given, keep, keep_max), given, decided.chosen)
     groups = _read_groups(within, len(given), against_within, reference_count)
     groups = groups[np.concatenate([places, reference_count + order])]
     strings, first_own = references + [given[row] for row in order.tolist()], len(references)
@@ -96,6 +98,9 @@ def find_duplicates(
     likely_of[duplicate_of != KEPT], likely_scores[duplicate_of != KEPT] = KEPT, 0
     is_apart = (tiers.duplicate_of[tiers.verdicts.pairs] == KEPT).all(axis=1)
     is_unknown = np.isin(firsts, distinct[verifier.wording.known_counts == 0])
+    other = None if against is None else Source("the other texts", references)
+    if isinstance(against, Index):
+        other = Source.from_index(against)
     return Duplicates(
         duplicate_of=numbers[duplicate_of[back]],
         scores=scores[back],
@@ -109,8 +114,9 @@ def find_duplicates(
         unknown_count=int(is_unknown[first_own:].sum()),
         threshold=threshold,
         likely_threshold=tiers.likely.threshold,
-        decisions=decided.all,
+        decisions=decided.given,
         precision=tiers.precision,
+        inputs=Inputs(Source("the texts", given), other, str(nlp.lang), verifier.table, verify),
     )
 
 

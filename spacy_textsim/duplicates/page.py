@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 
 from ..core.pages import render_page
 from ..pairs.alignment.differences import Part, find_parts
 from ..pairs.alignment.reader import MAX_CHARACTERS, load_reader
 from ..pairs.check.explanation import complete_differences
 from ..pairs.marks import describe_differences, mark_pair
-from ..pairs.pipelines import choose_scoring_pipeline, get_scorer
-from ..vectors.pipelines import get_vectorizer
 from .groups import KEPT
-from .output import Source, count_outcomes
 from .result import Duplicates
+from .sources import Source
+from .summary import count_outcomes
 
 MAX_GROUPS = 200_000
 MAX_SHOWN_DUPLICATES = 20
@@ -26,9 +24,8 @@ HISTOGRAM_BINS = 20
 _CONTEXT_CHARACTERS = 60
 
 
-def render_duplicate_page(
-    nlp: Language, found: Duplicates, source: Source, against: Source | None, is_verified: bool
-) -> str:
+def render_duplicate_page(found: Duplicates) -> str:
+    source, against, lang, table, is_verified = found.inputs
     target, scores = against or source, found.scores.tolist()
     # The least sure come first, because those are the ones to check.
     groups = [[kept, *sorted(rows, key=scores.__getitem__)] for kept, *rows in found.groups]
@@ -38,7 +35,7 @@ def render_duplicate_page(
     pairs = merged + found.rejected[missed].tolist()
     shown = [scores[row] for row, _ in merged] + found.rejected_scores[missed].tolist()
     texts = [target.texts[kept] for _, kept in pairs], [source.texts[row] for row, _ in pairs]
-    differences = _find_differences(nlp, is_verified, len(merged), *texts)
+    differences = _find_differences(lang, table, is_verified, len(merged), *texts)
     entries = map(
         _describe_pair, (_name(source, row) for row, _ in pairs), shown, *texts, differences
     )
@@ -53,7 +50,7 @@ def render_duplicate_page(
         "duplicates/page.html",
         source=source.name,
         against=against and against.name,
-        counts=count_outcomes(found),
+        counts=count_outcomes(found)._asdict() | {"groups": len(found.groups)},
         threshold=found.threshold,
         is_verified=is_verified,
         bars=_count_scores(found),
@@ -70,17 +67,21 @@ def _choose_near_misses(scores: np.ndarray) -> np.ndarray:
 
 
 def _find_differences(
-    nlp: Language, is_verified: bool, merged_count: int, texts1: list[str], texts2: list[str]
+    lang: str,
+    table: Any,
+    is_verified: bool,
+    merged_count: int,
+    texts1: list[str],
+    texts2: list[str],
 ) -> Iterator[list[Part]]:
-    table = (get_scorer(choose_scoring_pipeline(nlp)) if is_verified else get_vectorizer(nlp)).table
     sides = [[text[:MAX_CHARACTERS] for text in texts] for texts in (texts1, texts2)]
     found: Iterator[list[Part]] = ([] for _ in texts1)
     if table.splitter.characters is not None:
-        found = (parts.differences for parts in find_parts(load_reader(nlp.lang, table), *sides))
+        found = (parts.differences for parts in find_parts(load_reader(lang, table), *sides))
     # The check has nothing to add about a pair that it let through.
     for number, (one, other, parts) in enumerate(zip(*sides, found, strict=True)):
         is_passed = is_verified and number < merged_count
-        yield parts if is_passed else complete_differences(str(nlp.lang), one, other, parts)
+        yield parts if is_passed else complete_differences(lang, one, other, parts)
 
 
 def _name(source: Source, row: int) -> str:

@@ -1,10 +1,18 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .decisions import Decision
+from ..core.errors import TextsimError
+from ..io.writers import check_page, write_page
+from .decisions import Choice, Decision
 from .groups import KEPT
+from .sources import Inputs
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class Duplicates:
     decisions: The decisions that were given.
     precision: Of the decided pairs that were likely duplicates before the decisions: how many were
         accepted, and how many there were.
+    inputs: What `to_frame` and `to_html` need of the input.
     """
 
     duplicate_of: np.ndarray
@@ -44,8 +53,9 @@ class Duplicates:
     unknown_count: int
     threshold: float
     likely_threshold: float
-    decisions: list[Decision]
+    decisions: list[Decision | Choice]
     precision: tuple[int, int]
+    inputs: Inputs = field(repr=False)
 
     @property
     def unverified_count(self) -> int:
@@ -61,6 +71,37 @@ class Duplicates:
     def likely_groups(self) -> list[list[int]]:
         """Each row that has likely duplicates, followed by them."""
         return _list_groups(self.likely_of)
+
+    def to_frame(self) -> "DataFrame":
+        """Make a pandas table with a row for each text.
+
+        RETURNS: `row`, `text` and the columns of `textsim dedupe`, in which rows count from 1.
+        RAISES: pandas is not installed.
+        """
+        from .output import LIKELY_COLUMNS, SURE_COLUMNS, list_columns
+
+        try:
+            import pandas as pd
+        except ImportError as error:
+            raise TextsimError("`to_frame` needs pandas: run pip install pandas.") from error
+        texts = self.inputs.source.texts
+        columns = {"row": range(1, len(texts) + 1), "text": texts, **list_columns(self)}
+        # Beside missing cells, pandas would turn row numbers and ids into floats.
+        frame = pd.DataFrame(columns, dtype=object).astype({"row": int})
+        for pointer, score in SURE_COLUMNS, LIKELY_COLUMNS:
+            frame = frame.astype({pointer: "Int64", score: float})
+        return frame
+
+    def to_html(self, path: str | Path) -> None:
+        """Write the report, in which a person can decide on the likely duplicates.
+
+        path: A file whose name ends in `.html`.
+        RAISES: The name has another ending, or its folder does not exist.
+        """
+        from .page import render_duplicate_page
+
+        check_page(Path(path))
+        write_page(render_duplicate_page(self), Path(path))
 
 
 def _list_groups(pointers: np.ndarray) -> list[list[int]]:

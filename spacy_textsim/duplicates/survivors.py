@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import TextsimError
+from ..io.formats import FileError
 from ..tables.splitter import measure_lengths
 from .repeats import spell_group
 
@@ -34,6 +35,15 @@ def rank_rows(texts: Sequence[str], keep: str, keep_max: Iterable[Any] | None) -
     return np.array(known + [row for row in rows.tolist() if values[row] is None], int)
 
 
+def put_first(order: np.ndarray, texts: Sequence[str], chosen: Sequence[str]) -> np.ndarray:
+    """A person's choice of texts to keep outranks any rule."""
+    if not chosen:
+        return order
+    ranks = {text: rank for rank, text in enumerate(chosen)}
+    keys = [ranks.get(texts[row], len(ranks)) for row in order.tolist()]
+    return order[np.argsort(keys, kind="stable")]
+
+
 def _read_value(row: int, value: Any) -> Any:
     """A number, a time, or None for a missing value. In a CSV file all of them are text."""
     if not (text := spell_group(value)):
@@ -49,7 +59,8 @@ def _read_value(row: int, value: Any) -> Any:
             return None if (parsed := read(text)) != parsed else parsed
         except ValueError:
             continue
-    raise TextsimError(
-        f"row {row} has {text!r:.40} to choose the kept row by. Expected a number such as 1234.5, "
-        "or a date such as 2026-12-31."
+    raise FileError(
+        f"cannot choose the kept row by {text!r:.40}. Expected a number such as 1234.5, "
+        "or a date such as 2026-12-31.",
+        row=row,
     )

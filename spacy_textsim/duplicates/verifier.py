@@ -31,7 +31,7 @@ class Verifier:
         if has_scorer:
             self._nlp = choose_scoring_pipeline(nlp, NO_SCORER_CURE)
             table = get_scorer(self._nlp).table
-        self.wording = read_wording(table, texts)
+        self.table, self.wording = table, read_wording(table, texts)
         # A named encoder may know words that the table does not.
         self._knows_all = likeness.is_named and not has_scorer
         self.is_known = (self.wording.known_counts > 0) | self._knows_all

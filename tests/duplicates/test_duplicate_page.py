@@ -12,14 +12,18 @@ import numpy as np
 import pytest
 
 from spacy_textsim import find_duplicates
-from spacy_textsim.duplicates.output import Source
 from spacy_textsim.duplicates.page import render_duplicate_page
+from spacy_textsim.duplicates.sources import Source
 
 CHROMIUM = shutil.which("chromium")
 FLAGS = "--headless --disable-gpu --no-first-run --disable-background-networking --dump-dom"
 MARKUP = "</script><img src=x onerror=document.title='run'><!-- &amp; <b>bold</b>"
 
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on the PATH")
+
+
+def render(found, source):
+    return render_duplicate_page(replace(found, inputs=found.inputs._replace(source=source)))
 
 
 @pytest.fixture
@@ -52,7 +56,7 @@ def test_markup_stays_text_and_differences_are_marked(nlp, inspect):
         "Pay by Friday",
     ]
     source = Source(MARKUP, texts, [MARKUP, *"bcdef"])
-    page = render_duplicate_page(nlp, find_duplicates(nlp, texts), source, None, True)
+    page = render(find_duplicates(nlp, texts), source)
     title, elements, cells, marks, misses = inspect(
         page,
         """return [document.title, all("img, b").length, texts("#groups td"),
@@ -68,7 +72,7 @@ def test_a_hundred_thousand_groups_are_paged_and_filtered(nlp, inspect):
     texts = [f"Ticket w{number // 2}w" for number in range(200_000)]
     pointers = np.where(np.arange(200_000) % 2, np.arange(200_000) - 1, -1)
     found = replace(find_duplicates(nlp, []), duplicate_of=pointers, scores=(pointers >= 0) * 1.0)
-    page = render_duplicate_page(nlp, found, Source("rows.txt", texts, None), None, True)
+    page = render(found, Source("rows.txt", texts))
     assert inspect(
         page,
         """all("#groups .next")[0].click();

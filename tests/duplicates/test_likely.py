@@ -138,7 +138,7 @@ def test_decisions_are_obeyed_and_groups_never_chain(nlp, texts, truth, asked, k
 
 def test_contradicting_decisions_name_their_rows(nlp):
     one, two, three = PRODUCTS[:3]
-    with pytest.raises(TextsimError, match="row 1 .* and row 3 .* through row 2"):
+    with pytest.raises(TextsimError, match="row 1 .* and input row 3 .* through input row 2"):
         find_duplicates(
             nlp, PRODUCTS, decisions=[(one, two, True), (two, three, True), (one, three, False)]
         )

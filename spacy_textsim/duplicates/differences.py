@@ -1,0 +1,41 @@
+"""Where the two texts of a pair differ. Unlike `explain`, this needs no scorer."""
+
+from collections.abc import Iterator, Sequence
+
+from ..pairs.alignment.differences import Part, find_gravest
+from ..pairs.alignment.reader import MAX_CHARACTERS, load_reader
+from ..pairs.check.explanation import complete_differences
+from ..pairs.marks import MAX_NAMED_DIFFERENCES, describe_differences
+from ..tables.table import Table
+
+
+def find_differences(
+    lang: str,
+    table: Table,
+    kept_texts: Sequence[str],
+    texts: Sequence[str],
+    limit: int,
+    *,
+    has_passed: bool = False,
+) -> Iterator[tuple[list[Part], int]]:
+    """Each pair's gravest differences, and the count of all.
+
+    The check is slow. It has nothing to add about pairs that have passed it, or to a full list.
+    """
+    ones, others = ([text[:MAX_CHARACTERS] for text in side] for side in (kept_texts, texts))
+    found: Iterator[tuple[list[Part], int]] = (([], 0) for _ in ones)
+    if ones and table.splitter.characters is not None:
+        found = find_gravest(load_reader(lang, table), ones, others, limit)
+    for one, other, (parts, count) in zip(ones, others, found, strict=True):
+        if count < MAX_NAMED_DIFFERENCES and not has_passed:
+            parts = complete_differences(lang, one, other, parts)
+            count = len(parts)
+        yield parts[:limit], count
+
+
+def describe_pairs(
+    lang: str, table: Table, kept_texts: Sequence[str], texts: Sequence[str]
+) -> list[str]:
+    """The cells of `likely_differences`."""
+    found = find_differences(lang, table, kept_texts, texts, MAX_NAMED_DIFFERENCES)
+    return [describe_differences(*differences) for differences in found]
