@@ -21,7 +21,7 @@ NAMES = (
         "tagging_speed",
     ),
     *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
-    *("encoder", "encoder_speed"),
+    *("encoder", "encoder_speed", "job_encoders", "named_encoder"),
     *("sharding", "scaling", "interfaces", "chart"),
 )
 

@@ -2,6 +2,7 @@
 
 import random
 import time
+from functools import partial
 
 from .class_peers import flatten, train_fasttext
 from .classes import read_in_scope, train_default
@@ -29,10 +30,10 @@ def run(corpora):
         "Banking77's 3,080 test texts": [in_domain] * 5,
     }
     for name, parts in inputs.items():
-        ours, theirs = (
-            len(parts[0]) / taken for taken in race([classifier.classify, model.predict], parts)
-        )
+        works = [classifier.classify, partial(classifier.classify, encoder="none"), model.predict]
+        ours, table, theirs = (len(parts[0]) / taken for taken in race(works, parts))
         yield Row(f"texts a second, {name}", ours, "fastText", theirs)
+        yield Row("the same by the table alone", table, "fastText", theirs)
 
     # Each row is a Banking77 text with a few words of other text, so that the vocabulary grows.
     rng = random.Random(0)

@@ -1,4 +1,4 @@
-"""One query at a time on a saved index of a million sentences."""
+"""One query at a time on a saved index of a million sentences, by the table alone at first."""
 
 import tempfile
 
@@ -21,6 +21,7 @@ def run(corpora):
     with tempfile.TemporaryDirectory() as folder:
         building, _ = time_once(lambda: _build(nlp, texts, folder))
         loading, index = time_once(lambda: _load(nlp, folder))
+        default = textsim.Index(nlp, encoder="embedded").from_disk(folder)
     truth = [{hit.id for hit in hits} for hits in index.search(queries, HITS, exact=True)]
 
     def measure_recall(search):
@@ -52,12 +53,15 @@ def run(corpora):
     works = [lambda part, one=one: list(map(one, part)) for one in (search_ours, search_graph)]
     ours, theirs = race(works, timed)
     yield Row("queries a second", QUERIES / ours, peer, QUERIES / theirs)
+    default.search("a first query")
+    (ours,) = race([lambda part: [default.search(query, HITS) for query in part]], timed)
+    yield Row("queries a second with the embedded encoder", QUERIES / ours)
     yield Row("seconds to build", building, peer, peer_building)
     yield Row("seconds to load and answer a first query", loading)
 
 
 def _build(nlp, texts, folder):
-    index = textsim.Index(nlp)
+    index = textsim.Index(nlp, encoder="none")
     index.add(texts)
     index.to_disk(folder)
 

@@ -23,6 +23,8 @@ SOURCES = {
     "pit2015": "SemEval-2015 Task 1, without the debatable pairs",
     "semeval16-qq": "SemEval-2016 Task 3, subtask B, the titles",
     "covid-q": "github.com/JerryWei03/COVID-Q, its question classes",
+    "multiatis-de": "the German part of MultiATIS++ (Xu, Haider and Mansour, 2020)",
+    **dict.fromkeys(("stsb-de", "stsb-es", "stsb-fr"), "github.com/PhilipMay/stsb-multi-mt"),
     "open_text": "the texts listed in spacy_textsim/data/CARD.md",
     "open_text_more": "the texts listed in spacy_textsim/data/CARD.md",
     "open_pairs": "the pairs listed in spacy_textsim/data/CARD.md",

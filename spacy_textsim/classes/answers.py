@@ -11,6 +11,7 @@ from ..core.threads import map_in_threads
 from ..tables.chinese import join_words
 from ..tables.splitter import measure_lengths
 from ..tables.table import cut_batches
+from ..vectors.job_encoder import NONE, EncoderChoice, settle_choice
 from .sif_classifier import SifClassifier
 
 TEXTCATS = "textcat", "textcat_multilabel"
@@ -27,6 +28,7 @@ def classify_texts(
     explain: bool = False,
     abstention: float | None = None,
     min_precision: float | None = None,
+    encoder: EncoderChoice = None,
 ) -> dict[str, list[Any]]:
     """`confidence` is the likeliest label's probability, also where the classifier abstains."""
     name = _find_classifier(nlp)
@@ -34,12 +36,15 @@ def classify_texts(
     predicted: list[Any]
     labels = classifier.labels
     if isinstance(classifier, SifClassifier):
+        encoder = settle_choice(nlp, encoder)
         probabilities, predicted = classifier.predict(
-            texts, abstention=abstention, min_precision=min_precision
+            texts, abstention=abstention, min_precision=min_precision, encoder=encoder
         )
         is_multilabel = classifier.verdicts.is_multilabel
     elif explain or abstention is not None or min_precision is not None:
         raise TextsimError("--explain, --abstention and --min-precision need a sif_classifier.")
+    elif encoder not in (None, NONE):
+        raise TextsimError("A textcat reads no encoder. Leave out --encoder.")
     else:
         is_multilabel = nlp.get_pipe_meta(name).factory == "textcat_multilabel"
         rows = [[doc.cats[label] for label in labels] for doc in nlp.pipe(texts)]
@@ -60,21 +65,27 @@ def classify_texts(
         columns["top_labels"] = names[order].tolist()
         columns["top_confidences"] = np.take_along_axis(rounded, order, axis=1).tolist()
     if explain:
-        columns["deciding_words"] = find_deciding_words(classifier, texts)
+        columns["deciding_words"] = find_deciding_words(classifier, texts, encoder)
     return columns
 
 
-def find_deciding_words(classifier: SifClassifier, texts: Sequence[str]) -> list[list[str]]:
+def find_deciding_words(
+    classifier: SifClassifier, texts: Sequence[str], encoder: EncoderChoice = None
+) -> list[list[str]]:
     """For each text, the words without which its likeliest class would lose most."""
-    additions = classifier.find_additions(texts)
+    additions, chosen = classifier.find_additions(texts), classifier.choose_encoder(encoder)
 
     def explain_batch(batch: slice) -> list[list[str]]:
         tried = [_leave_words_out(classifier, text) for text in texts[batch]]
         sizes = [len(variants) for variants in tried]
+        listed = [variant for variants in tried for variant in variants.values()]
         scores = classifier.score_texts(
-            [variant for variants in tried for variant in variants.values()],
-            None if additions is None else np.repeat(additions[batch], sizes, axis=0),
+            listed, None if additions is None else np.repeat(additions[batch], sizes, axis=0)
         )
+        if chosen and (head := classifier.encoder_head):
+            # The encoder reads all of a text's variants or none, so that their scores compare.
+            is_doubtful = head.doubts(scores[np.cumsum(sizes) - sizes])
+            head.revise(scores, listed, chosen.skim, np.repeat(is_doubtful, sizes))
         deciding = []
         for variants, rows in zip(tried, np.split(scores, np.cumsum(sizes)), strict=False):
             best, forms = rows[0].argmax(), list(variants)
@@ -84,7 +95,9 @@ def find_deciding_words(classifier: SifClassifier, texts: Sequence[str]) -> list
         return deciding
 
     batches = cut_batches(MAX_WORDS_TRIED * measure_lengths(texts))
-    return [words for part in map_in_threads(explain_batch, batches) for words in part]
+    return [
+        words for part in map_in_threads(explain_batch, batches, "Explaining") for words in part
+    ]
 
 
 def _leave_words_out(classifier: SifClassifier, text: str) -> dict[str, str]:

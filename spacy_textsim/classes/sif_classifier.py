@@ -19,11 +19,15 @@ from ..core.threads import map_in_threads
 from ..expansion.vectors import encode_expansions
 from ..tables.splitter import measure_lengths
 from ..tables.table import cut_batches
+from ..vectors.job_encoder import EncoderChoice, JobEncoder
+from ..vectors.saved_encoder import get_linked_encoder, match_encoder
+from ..vectors.sentence_encoder import SentenceEncoder
 from .extensions import DEFAULT_CLASS_KEY, register_label_extension
 from .filter.variance import WordScores
 from .filter.variance_word_filter import VarianceWordFilter
 from .fitted import FittedOnClasses
 from .heads.base import Head, adapt, make_batch
+from .heads.encoder_head import EncoderHead
 from .heads.linear import LinearHead
 from .heads.rbf import RbfHead
 from .labels import LabelledTexts
@@ -56,7 +60,9 @@ class SifClassifier(FittedOnClasses):
 
     file_name = "classifier.safetensors"
     head: Head
+    encoder_head: EncoderHead | None = None
     verdicts: Verdicts
+    table_verdicts: Verdicts  # for scores that no encoder has revised
     validation: "Validation | None" = None  # Of the last fit. It is not saved.
 
     def __init__(
@@ -67,6 +73,7 @@ class SifClassifier(FittedOnClasses):
         vectorizer_name: str,
         word_filter_name: str | None,
         expander_name: str | None,
+        encoder_name: str | None,
         key: str,
         head_name: str,
         choices: Mapping[str, Sequence[float]],
@@ -89,6 +96,8 @@ class SifClassifier(FittedOnClasses):
         self.word_filter: VarianceWordFilter | None = None
         self.expander_name = expander_name
         self.expander: Any = None
+        self.encoder_name = encoder_name
+        self.encoder: SentenceEncoder | None = None
         self.nlp = nlp if expander_name else None  # It parses the strings of bulk calls.
         self.key = key
         self.extension = register_label_extension(key)
@@ -111,15 +120,18 @@ class SifClassifier(FittedOnClasses):
         *,
         abstention: float | None = None,
         min_precision: float | None = None,
+        encoder: EncoderChoice = None,
     ) -> list[str | None]:
         """Label texts.
 
         texts: Strings, Docs or Spans.
-        abstention, min_precision: As for `predict`.
+        abstention, min_precision, encoder: As for `predict`.
         RETURNS: For each text its likeliest label, or None where the classifier abstains.
         RAISES: As for `predict`.
         """
-        return self.predict(texts, abstention=abstention, min_precision=min_precision).labels
+        return self.predict(
+            texts, abstention=abstention, min_precision=min_precision, encoder=encoder
+        ).labels
 
     def predict_probabilities(self, texts: Iterable[Text]) -> np.ndarray:
         """Score texts for every class.
@@ -136,6 +148,7 @@ class SifClassifier(FittedOnClasses):
         *,
         abstention: float | None = None,
         min_precision: float | None = None,
+        encoder: EncoderChoice = None,
     ) -> Predictions:
         """Score and label texts in one pass.
 
@@ -144,12 +157,14 @@ class SifClassifier(FittedOnClasses):
             default, the component's setting.
         min_precision: Also abstain below the confidence at which held-out answers reached this
             precision.
+        encoder: By default, the one that it was trained with. "none" for the table alone. If that
+            one was your own object, pass it here.
         RETURNS: A `Predictions`.
-        RAISES: The classifier is not fitted or was fitted on another table, or a setting is out of
-            range.
+        RAISES: The classifier is not fitted or was fitted on another table or encoder, or a setting
+            is out of range.
         """
-        self.table  # noqa: B018  Says so if the classifier is not fitted.
-        given, verdicts = list_texts(texts), self.verdicts
+        chosen = self.choose_encoder(encoder)
+        given, verdicts = list_texts(texts), self.verdicts if chosen else self.table_verdicts
         strings, additions = get_strings(given), self.find_additions(given)
         floor = verdicts.find_floor(
             self.abstention if abstention is None else _check_abstention(abstention)
@@ -160,18 +175,29 @@ class SifClassifier(FittedOnClasses):
         probabilities = np.empty((len(strings), len(self.labels)), np.float32)
         best = np.empty(len(strings), np.int64)
 
+        def score_batch(batch: slice) -> np.ndarray:
+            return self.score_texts(strings[batch], None if additions is None else additions[batch])
+
+        batches, revised = cut_batches(_BATCH_SHRINKAGE * measure_lengths(strings)), None
+        if self.encoder_head and chosen and batches:
+            revised = np.concatenate(map_in_threads(score_batch, batches))
+            self.encoder_head.revise(revised, strings, chosen.skim)
+
         def predict_batch(batch: slice) -> None:
-            scores = self.score_texts(
-                strings[batch], None if additions is None else additions[batch]
-            )
+            scores = score_batch(batch) if revised is None else revised[batch]
             probabilities[batch] = verdicts.to_probabilities(scores)
             is_sure = (scores.max(axis=1) >= floor) & (probabilities[batch].max(axis=1) >= least)
             # A text with nothing known in it scores as an empty one does.
             is_sure &= (scores != self._blank_scores).any(axis=1)
             best[batch] = np.where(is_sure, probabilities[batch].argmax(axis=1), -1)
 
-        map_in_threads(predict_batch, cut_batches(_BATCH_SHRINKAGE * measure_lengths(strings)))
+        map_in_threads(predict_batch, batches)
         return Predictions(probabilities, np.array([*self.labels, None], object)[best].tolist())
+
+    def choose_encoder(self, encoder: EncoderChoice) -> JobEncoder | None:
+        self.table  # noqa: B018  Says so if the classifier is not fitted.
+        trained = get_linked_encoder(self, self.cfg.get("encoder"))
+        return match_encoder(trained, encoder, f"'{self.name}'", "train it again")
 
     def score_texts(self, texts: Sequence[str], additions: np.ndarray | None) -> np.ndarray:
         return self.head.score(make_batch(self.table, texts, self._get_word_scores(), additions))
@@ -197,8 +223,9 @@ class SifClassifier(FittedOnClasses):
     def fit_classes(
         self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
     ) -> None:
+        from .heads.encoder_fitter import fit_encoder_head
         from .heads.fitter import HeadFitter
-        from .validation import Validation, make_splits
+        from .validation import Split, Validation, make_splits, sample
 
         table, choices = self._get_linked_table(), dict(self.choices)
         is_multilabel = data.is_multilabel or (dev is not None and dev.is_multilabel)
@@ -224,9 +251,17 @@ class SifClassifier(FittedOnClasses):
         head = fitter.fit(data, word_scores, settings)
         if dev is not None:
             validation = Validation(fitter.score(head, dev, word_scores, settings), dev.targets)
-        self.verdicts = Verdicts(is_multilabel)
+        else:
+            splits = [Split(training, sample(held_out)) for training, held_out in splits]
+        self.verdicts = self.table_verdicts = fitter.make_verdicts(validation)
+        linked = require_link(self, "encoder", self.name) if self.encoder_name else self.encoder
+        self.encoder_head = None
+        if linked:
+            fitted = fit_encoder_head(JobEncoder(linked), fitter, data, splits, validation)
+            self.encoder_head, validation = fitted
+        if self.encoder_head:
+            self.verdicts = fitter.make_verdicts(validation)
         if validation is not None:
-            self.verdicts = fitter.calibrate(validation).add_thresholds(*validation)
             validation = Validation(
                 self.verdicts.to_probabilities(validation.scores), validation.targets
             )
@@ -236,6 +271,7 @@ class SifClassifier(FittedOnClasses):
         self.cfg = {
             "table": table.fingerprint,
             "word_filter": word_scores and word_scores.fingerprint,
+            "encoder": linked.network.fingerprint if linked and self.encoder_head else None,
             "labels": data.labels,
             "may_have_no_label": not data.targets.any(axis=1).all(),
             "head": self.head_name,
@@ -251,12 +287,19 @@ class SifClassifier(FittedOnClasses):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         self.table  # noqa: B018
         settings = {"cfg": self.cfg, "verdicts": asdict(self.verdicts)}
-        return pack("classifier", settings, {**self.head.arrays, "blank": self._blank_scores})
+        arrays = {**self.head.arrays, "blank": self._blank_scores}
+        if self.encoder_head:
+            settings["encoder_head"], own = self.encoder_head.get_state()
+            settings["table_verdicts"], arrays = asdict(self.table_verdicts), arrays | own
+        return pack("classifier", settings, arrays)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         settings, arrays = unpack("classifier", data)
         self.cfg, self.verdicts = settings["cfg"], Verdicts(**settings["verdicts"])
         self._blank_scores = arrays.pop("blank")
+        self.table_verdicts = Verdicts(**settings.get("table_verdicts", settings["verdicts"]))
+        own = settings.get("encoder_head")
+        self.encoder_head = own and EncoderHead.from_state(own, arrays)
         self.head = HEADS[self.cfg["head"]](arrays)
         return self
 

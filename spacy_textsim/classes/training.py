@@ -12,7 +12,9 @@ from thinc.api import Config
 from ..core.errors import TextsimError
 from ..nn.configs import find_component, naming_config_errors
 from ..vectors.base_pipeline import add_from_config, list_own_components
+from ..vectors.job_encoder import NONE, EncoderChoice, JobEncoder
 from ..vectors.pipelines import CURE, are_mostly_unknown
+from ..vectors.saved_encoder import link_encoder, prepare_training
 from ..vectors.sif_vectorizer import SifVectorizer
 from ..vectors.trainer import run_training
 from .answers import TEXTCATS
@@ -25,7 +27,11 @@ logger = logging.getLogger(__name__)
 
 
 def train_classes(
-    config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None = None
+    config: Config,
+    data: LabelledTexts,
+    dev: LabelledTexts | None,
+    base: Language | None = None,
+    encoder: EncoderChoice = None,
 ) -> tuple[Language, Validation | None]:
     """The pipeline, and its scores for texts that it had not seen."""
     name = find_component(config, *TEXTCATS, "sif_classifier")
@@ -33,9 +39,12 @@ def train_classes(
     if factory == "textcat" and data.is_multilabel:
         row = data.rows[(data.targets.sum(axis=1) != 1).argmax()] + 1
         raise TextsimError(f"row {row} has several labels or none, and a textcat takes just one.")
-    train = _train_textcat if factory in TEXTCATS else _fit_classifier
+    if factory in TEXTCATS and encoder not in (None, NONE):
+        raise TextsimError("The config's textcat reads no encoder. Leave out --encoder.")
+    base, chosen = prepare_training(config, name, base, NONE if factory in TEXTCATS else encoder)
+    train = _train_textcat if factory in TEXTCATS else partial(_fit_classifier, encoder=chosen)
     nlp, validation = train(config, data, dev, base)
-    if are_mostly_unknown(nlp, data.texts):
+    if not (chosen and chosen.is_named) and are_mostly_unknown(nlp, data.texts):
         logger.warning(
             f"The '{nlp.lang}' table lacks these words, so only their spelling counts. {CURE}"
         )
@@ -50,19 +59,29 @@ def make_docs(data: LabelledTexts, nlp: Language) -> Iterator[Doc]:
 
 
 def _fit_classifier(
-    config: Config, data: LabelledTexts, dev: LabelledTexts | None, base: Language | None
+    config: Config,
+    data: LabelledTexts,
+    dev: LabelledTexts | None,
+    base: Language | None,
+    encoder: JobEncoder | None,
 ) -> tuple[Language, Validation | None]:
     """These components learn from strings at once, so no Docs and no training loop are needed."""
     config = config.copy()
     with naming_config_errors("The config"):
         nlp, own = _assemble(config, base)
+    classifier = nlp.get_pipe(find_component(config, "sif_classifier"))
+    assert isinstance(classifier, SifClassifier)
+    if encoder:
+        classifier.encoder = encoder.component
     for component in map(nlp.get_pipe, own):
         if isinstance(component, SifVectorizer) and component.recipe.needs_corpus:
             component.fit(data.texts)
         elif isinstance(component, FittedOnClasses):
             component.fit_classes(data, dev)
-    classifier = nlp.get_pipe(find_component(config, "sif_classifier"))
-    assert isinstance(classifier, SifClassifier)
+    if encoder:
+        classifier.encoder = None
+        if classifier.encoder_head:
+            link_encoder(nlp, classifier, encoder)
     return nlp, classifier.validation
 
 

@@ -7,7 +7,7 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, write_rows
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, OutputFile, reads_files
+from .options import Columns, OutputFile, TrainedEncoder, reads_files
 from .pipelines import open_pipeline
 
 logger = logging.getLogger(__name__)
@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 def classify(
     file: Files,
     model: Annotated[str | None, Option(help="A pipeline from `textsim train classes`.")] = None,
+    encoder: TrainedEncoder = None,
     output: OutputFile = None,
     explain: Annotated[bool, Option("--explain", help="Add the words that decided.")] = False,
     top: Annotated[int, Option(min=1, help="Add this many of the likeliest labels.")] = 1,
@@ -47,13 +48,13 @@ def classify(
         "min_precision": min_precision,
     }
     cluster = Cluster(scheduler, workers, memory_limit)
-    if job := cluster.plan(file, output, model, columns, reading, open_pipeline):
+    if job := cluster.plan(file, output, model, columns, reading, open_pipeline, encoder):
         from ..cluster.columns import make_labels
 
         job.annotate(make_labels, **settings)
         return
     check_output(output, file)
     rows = read_rows(file, reading)
-    added = classify_texts(open_pipeline(model), rows.texts(columns), **settings)
+    added = classify_texts(open_pipeline(model), rows.texts(columns), encoder=encoder, **settings)
     write_rows(rows.with_columns(**added), output)
     logger.info(f"{len(rows):,} rows, {added['predicted_label'].count(None):,} left unlabelled.")

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from ..core.errors import TextsimError
 from ..io.options import ReadOptions
-from .pipelines import load_pipeline
+from .pipelines import load_bulk_pipeline, load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -53,6 +53,7 @@ class Cluster:
         columns: list[str] | None,
         reading: ReadOptions,
         load: Callable[[str], "Language"] = load_pipeline,
+        encoder: str | None = None,
         **refused: Any,
     ) -> "Job | None":
         """None if the command is to run on one machine. `refused` are options that only it has."""
@@ -67,9 +68,12 @@ class Cluster:
 
         from ..cluster import connect
         from ..cluster.jobs import Job
+        from ..vectors.job_encoder import settle_choice
 
         connection = connect(self.scheduler, workers=self.workers, memory_limit=self.memory_limit)
-        return Job(connection, source, output, load(model) if model else None, columns or [])
+        nlp = load(model) if model else None
+        choice = encoder and settle_choice(nlp or load_bulk_pipeline(None), encoder)
+        return Job(connection, source, output, nlp, columns or [], choice)
 
     def _check_one_machine(self, source: Path) -> None:
         if self.memory_limit:

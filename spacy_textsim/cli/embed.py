@@ -9,7 +9,7 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_destination
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, Model, reads_files
+from .options import Columns, Model, TableOrEncoder, reads_files
 from .pipelines import load_pipeline_for
 
 
@@ -20,6 +20,7 @@ def embed(
         Path, Option("-o", "--output", help="The .npy file to write; on a cluster, a folder.")
     ],
     model: Model = None,
+    encoder: TableOrEncoder = None,
     columns: Columns = None,
     scheduler: Scheduler = None,
     workers: Workers = None,
@@ -30,9 +31,11 @@ def embed(
     """Write one float32 vector for each row, as a NumPy array."""
     import numpy as np
 
+    from ..vectors.job_encoder import NONE, choose_embedder
     from ..vectors.pipelines import get_vectorizer
 
-    if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
+    cluster = Cluster(scheduler, workers, memory_limit)
+    if job := cluster.plan(file, output, model, columns, reading, encoder=encoder):
         from ..cluster.columns import make_vectors
 
         job.annotate(make_vectors)
@@ -41,6 +44,7 @@ def embed(
         raise TextsimError(f"{output}: vectors are written as a NumPy array, so name a .npy file.")
     check_destination(output, file)
     texts = read_rows(file, reading).texts(columns)
-    vectors = get_vectorizer(load_pipeline_for(texts, file, model)).encode(texts)
+    nlp = load_pipeline_for(texts, file, model, encoder or NONE)
+    vectors = (choose_embedder(nlp, encoder) or get_vectorizer(nlp)).encode(texts)
     with replacing_file(output) as draft, draft.open("wb") as stream:
         np.save(stream, vectors)

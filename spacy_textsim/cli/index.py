@@ -3,7 +3,7 @@ import logging
 from ..core.atomic import check_folder
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
-from .options import Columns, File, IdColumn, Model, OutputFolder, reads_files
+from .options import Columns, Encoder, File, IdColumn, Model, OutputFolder, reads_files
 from .pipelines import load_pipeline_for
 
 logger = logging.getLogger(__name__)
@@ -14,6 +14,7 @@ def index(
     file: File,
     output: OutputFolder,
     model: Model = None,
+    encoder: Encoder = None,
     columns: Columns = None,
     id_column: IdColumn = None,
     *,
@@ -26,7 +27,7 @@ def index(
     check_folder(output, INDEX_FILE, file, model)
     rows = read_rows(file, reading)
     texts, ids = rows.texts(columns), rows.ids(id_column)
-    made = Index(load_pipeline_for(texts, file, model))
+    made = Index(load_pipeline_for(texts, file, model, encoder), encoder=encoder)
     made.add(texts, ids)
     made.to_disk(output)
     logger.info(f"Saved {len(made):,} texts to {output}.")

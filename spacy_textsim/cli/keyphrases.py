@@ -2,7 +2,7 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, write_rows
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, Model, OutputFile, reads_files
+from .options import Columns, Model, NamedEncoder, OutputFile, reads_files
 from .pipelines import load_pipeline_for
 
 
@@ -11,6 +11,7 @@ def keyphrases(
     file: Files,
     output: OutputFile = None,
     model: Model = None,
+    encoder: NamedEncoder = None,
     columns: Columns = None,
     scheduler: Scheduler = None,
     workers: Workers = None,
@@ -21,7 +22,8 @@ def keyphrases(
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
     from ..phrases.extractor import list_keyphrases
 
-    if job := Cluster(scheduler, workers, memory_limit).plan(file, output, model, columns, reading):
+    cluster = Cluster(scheduler, workers, memory_limit)
+    if job := cluster.plan(file, output, model, columns, reading, encoder=encoder):
         from ..cluster.columns import make_keyphrases
 
         job.annotate(make_keyphrases)
@@ -29,5 +31,5 @@ def keyphrases(
     check_output(output, file)
     rows = read_rows(file, reading)
     texts = rows.texts(columns)
-    phrases = list_keyphrases(load_pipeline_for(texts, file, model), texts)
+    phrases = list_keyphrases(load_pipeline_for(texts, file, model, encoder), texts, encoder)
     write_rows(rows.with_columns(keyphrases=phrases), output)

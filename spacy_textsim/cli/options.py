@@ -19,14 +19,15 @@ Model = Annotated[
     str | None,
     Option(help="A pipeline's name or folder.", show_default="the embedded English model"),
 ]
-Encoder = Annotated[
-    str | None,
-    Option(
-        metavar="NAME",
-        help="A sentence-transformers name or folder; embedded; or none for the table alone.",
-        show_default="the model's, else the embedded one",
-    ),
-]
+_encoder_option = functools.partial(
+    Option,
+    metavar="NAME",
+    help="A sentence-transformers name or folder; embedded; or none for the table alone.",
+)
+Encoder = Annotated[str | None, _encoder_option(show_default="the model's, else the embedded one")]
+NamedEncoder = Annotated[str | None, _encoder_option(show_default="the model's, if it is named")]
+TrainedEncoder = Annotated[str | None, _encoder_option(show_default="the one it was trained with")]
+TableOrEncoder = Annotated[str | None, _encoder_option(show_default="none")]
 Columns = Annotated[
     list[str] | None,
     Option("--column", help="A column that holds text, or a field: a.b. May be repeated."),

@@ -39,10 +39,12 @@ def load_bulk_pipeline(model: str | None) -> "Language":
     return load_pipeline(model) if model else load_embedded_pipeline()
 
 
-def load_pipeline_for(texts: list[str], file: Path, model: str | None) -> "Language":
-    """The same, unless its table cannot read the file's texts."""
-    from ..vectors.pipelines import check_known_words
+def load_pipeline_for(
+    texts: list[str], file: Path, model: str | None, encoder: str | None
+) -> "Language":
+    """The same, unless neither its table nor a named encoder can read the file's texts."""
+    from ..vectors.job_encoder import check_readable, choose_encoder
 
     nlp = load_bulk_pipeline(model)
-    check_known_words(nlp, texts, name_of(file))
+    check_readable(nlp, choose_encoder(nlp, encoder), texts, name_of(file))
     return nlp

@@ -6,7 +6,7 @@ from typer import Argument, Option
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, write_rows
-from .options import Columns, Model, OutputFile, reads_files
+from .options import Columns, Encoder, Model, OutputFile, reads_files
 from .pipelines import load_bulk_pipeline
 
 
@@ -20,6 +20,7 @@ def search(
     ] = False,
     output: OutputFile = None,
     model: Model = None,
+    encoder: Encoder = None,
     columns: Columns = None,
     *,
     reading: ReadOptions,
@@ -29,8 +30,8 @@ def search(
 
     check_output(output, source)
     if source.is_dir():
-        found = search_saved(load_bulk_pipeline(model), source, query, k, rerank)
+        found = search_saved(load_bulk_pipeline(model), source, query, k, rerank, encoder)
     else:
         rows = read_rows(source, reading)
-        found = search_rows(load_bulk_pipeline(model), rows, columns, query, k, rerank)
+        found = search_rows(load_bulk_pipeline(model), rows, columns, query, k, rerank, encoder)
     write_rows(found, output)

@@ -10,6 +10,7 @@ from .options import (
     Columns,
     ConfigFile,
     Dev,
+    Encoder,
     File,
     LabelColumn,
     Lang,
@@ -30,6 +31,7 @@ def classes(
     lang: Lang = None,
     config: ConfigFile = None,
     model: Model = None,
+    encoder: Encoder = None,
     columns: Columns = None,
     label_column: LabelColumn = "label",
     label_separator: Annotated[
@@ -50,7 +52,7 @@ def classes(
     data = read_class_rows(read_rows(file, reading), *layout)
     held_out = read_class_rows(read_rows(dev, reading), *layout, data.labels) if dev else None
     base = open_pipeline(model, lang) if model else None
-    nlp, validation = train_classes(settings, data, held_out, base)
+    nlp, validation = train_classes(settings, data, held_out, base, encoder)
     save_pipeline(nlp, output, render_class_page(nlp, data, validation, file.name))
     if validation is not None:
         logger.info(

@@ -9,6 +9,7 @@ from .options import (
     Columns,
     ConfigFile,
     Dev,
+    Encoder,
     File,
     LabelColumn,
     Labels,
@@ -30,6 +31,7 @@ def pairs(
     lang: Lang = None,
     config: ConfigFile = None,
     model: Model = None,
+    encoder: Encoder = None,
     columns: Columns = None,
     label_column: LabelColumn = "label",
     labels: Labels = None,
@@ -48,5 +50,6 @@ def pairs(
     settings = choose_config(config, "paraphrase_fast.cfg", lang)
     training, held_out = read_splits(file, dev, reading, columns, label_column, labels)
     base = open_pipeline(model, lang) if model else None
-    save_pipeline(train_pairs(settings, training, held_out, base, lookalikes=lookalikes), output)
+    nlp = train_pairs(settings, training, held_out, base, lookalikes=lookalikes, encoder=encoder)
+    save_pipeline(nlp, output)
     logger.info(f"Saved the pipeline to {output}.")

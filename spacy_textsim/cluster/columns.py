@@ -6,9 +6,10 @@ from typing import Any
 import pyarrow as pa
 from spacy.language import Language
 
+from ..vectors.job_encoder import EncoderChoice, choose_embedder
 from ..vectors.pipelines import get_vectorizer
 
-# (nlp, texts, **settings)
+# (nlp, texts, encoder, **settings)
 Annotate = Callable[..., dict[str, pa.Array]]
 
 _TYPES = {
@@ -20,19 +21,21 @@ _TYPES = {
 )
 
 
-def make_vectors(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
-    vectors = get_vectorizer(nlp).encode(texts)
+def make_vectors(nlp: Language, texts: list[str], encoder: EncoderChoice) -> dict[str, pa.Array]:
+    vectors = (choose_embedder(nlp, encoder) or get_vectorizer(nlp)).encode(texts)
     return {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
 
 
-def make_keyphrases(nlp: Language, texts: list[str]) -> dict[str, pa.Array]:
+def make_keyphrases(nlp: Language, texts: list[str], encoder: EncoderChoice) -> dict[str, pa.Array]:
     from ..phrases.extractor import list_keyphrases
 
-    return {"keyphrases": pa.array(list_keyphrases(nlp, texts), _TYPES["keyphrases"])}
+    return {"keyphrases": pa.array(list_keyphrases(nlp, texts, encoder), _TYPES["keyphrases"])}
 
 
-def make_labels(nlp: Language, texts: list[str], **settings: Any) -> dict[str, pa.Array]:
+def make_labels(
+    nlp: Language, texts: list[str], encoder: EncoderChoice, **settings: Any
+) -> dict[str, pa.Array]:
     from ..classes.answers import classify_texts
 
-    columns = classify_texts(nlp, texts, **settings)
+    columns = classify_texts(nlp, texts, encoder=encoder, **settings)
     return {name: pa.array(cells, _TYPES[name]) for name, cells in columns.items()}

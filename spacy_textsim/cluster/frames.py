@@ -15,6 +15,7 @@ from ..core.errors import TextsimError
 from ..core.limits import DEFAULT_THRESHOLD
 from ..io.columns import leads_to
 from ..io.rows import Rows
+from ..vectors.job_encoder import EncoderChoice, settle_choice
 from .columns import Annotate, make_keyphrases, make_labels, make_vectors
 from .duplicates import check_settings, find_fates
 from .links import Judge
@@ -26,43 +27,55 @@ from .stages import Stages
 Columns = str | Sequence[str]
 
 
-def embed(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
+def embed(
+    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", *, encoder: EncoderChoice = None
+) -> dd.DataFrame:
     """Give each row a vector.
 
     nlp: The pipeline, which is sent to each worker.
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    encoder: As `--encoder`, or an object with `encode(texts)`. By default, the table alone.
     RETURNS: The frame with the column `vector`, a list of float32.
     RAISES: There is no Dask client, or the frame lacks a column.
     """
-    return _annotate(make_vectors, nlp, frame, columns)
+    return _annotate(make_vectors, nlp, frame, columns, encoder)
 
 
 def classify(
-    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", **settings: Any
+    nlp: Language,
+    frame: dd.DataFrame,
+    columns: Columns = "text",
+    *,
+    encoder: EncoderChoice = None,
+    **settings: Any,
 ) -> dd.DataFrame:
     """Label each row.
 
     nlp: The pipeline, which is sent to each worker.
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    encoder: As for a classifier's `predict`.
     settings: `top`, `explain`, `abstention` and `min_precision`, as in `textsim classify`.
     RETURNS: The frame with that command's columns, such as `predicted_label` and `confidence`.
     RAISES: There is no Dask client, or the frame lacks a column, or the pipeline has no classifier.
     """
-    return _annotate(partial(make_labels, **settings), nlp, frame, columns)
+    return _annotate(partial(make_labels, **settings), nlp, frame, columns, encoder)
 
 
-def list_keyphrases(nlp: Language, frame: dd.DataFrame, columns: Columns = "text") -> dd.DataFrame:
+def list_keyphrases(
+    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", *, encoder: EncoderChoice = None
+) -> dd.DataFrame:
     """List each row's key phrases.
 
     nlp: The pipeline, which is sent to each worker.
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
+    encoder: As `--encoder`, or an object with `encode(texts)`.
     RETURNS: The frame with the column `keyphrases`, a list of strings.
     RAISES: There is no Dask client, or the frame lacks a column.
     """
-    return _annotate(make_keyphrases, nlp, frame, columns)
+    return _annotate(make_keyphrases, nlp, frame, columns, encoder)
 
 
 def find_duplicates(
@@ -127,17 +140,23 @@ def _from_delayed(*arguments: Any, **settings: Any) -> dd.DataFrame:
         return dd.from_delayed(*arguments, **settings)
 
 
-def _annotate(work: Annotate, nlp: Language, frame: dd.DataFrame, columns: Columns) -> dd.DataFrame:
+def _annotate(
+    work: Annotate, nlp: Language, frame: dd.DataFrame, columns: Columns, encoder: EncoderChoice
+) -> dd.DataFrame:
     _check_frame(frame, *_list_names(columns))
-    like = _add_annotations(frame._meta, work, nlp, columns)
-    return frame.map_partitions(_add_annotations, work, _ship(nlp), columns, meta=like)
+    encoder = settle_choice(nlp, encoder)
+    like = _add_annotations(frame._meta, work, (nlp, encoder), columns)
+    return frame.map_partitions(_add_annotations, work, _ship(nlp, encoder), columns, meta=like)
 
 
 def _add_annotations(
-    part: pd.DataFrame, work: Annotate, model: Shipped | Language, columns: Columns
+    part: pd.DataFrame,
+    work: Annotate,
+    model: Shipped | tuple[Language, EncoderChoice],
+    columns: Columns,
 ) -> pd.DataFrame:
-    nlp = model.load() if isinstance(model, Shipped) else model
-    added = work(nlp, _join_texts(part, columns))
+    nlp, encoder = model.load_with_encoder() if isinstance(model, Shipped) else model
+    added = work(nlp, _join_texts(part, columns), encoder)
     return _add(part, {name: pd.arrays.ArrowExtensionArray(cells) for name, cells in added.items()})
 
 
@@ -205,9 +224,9 @@ def _check_frame(frame: dd.DataFrame, *names: str | None) -> None:
             raise TextsimError(f"The frame has no column {name!r}, only {list(frame.columns)}.")
 
 
-def _ship(nlp: Language) -> Shipped:
+def _ship(nlp: Language, encoder: EncoderChoice = None) -> Shipped:
     try:
         client = get_client()
     except ValueError:
         raise TextsimError("There is no Dask client. Open one with `cluster.connect`.") from None
-    return ship(client, nlp, digest_pipeline(nlp))
+    return ship(client, nlp, digest_pipeline(nlp, encoder), encoder)

@@ -13,9 +13,9 @@ from spacy.language import Language
 
 from ..io.pieces import BATCH_ROWS
 from ..pairs.pipelines import load_embedded_pipeline
-from ..vectors.pipelines import check_known_words
+from ..vectors.job_encoder import EncoderChoice, check_readable, choose_embedder, choose_encoder
 from .chunks import Names
-from .columns import Annotate, make_labels
+from .columns import Annotate, make_labels, make_vectors
 from .dataset import Partition, copy_files
 from .files import list_files
 from .output import check_output, open_stages, publish, warn_of_taken_names, write_part
@@ -34,15 +34,16 @@ class Job:
     output: Path
     nlp: Language | None  # None for the embedded one
     columns: list[str]
+    encoder: EncoderChoice = None  # from `settle_choice`
 
     @contextmanager
     def start(self, files: Sequence[Path], *settings: Any) -> Iterator[tuple[SavedStages, Shipped]]:
         """A rerun goes on from finished stages if the files and the settings are the same."""
         check_output(self.output, files)
         with self.connection as client:
-            model = ship(client, self.nlp, uuid.uuid4().hex)
+            model = ship(client, self.nlp, uuid.uuid4().hex, self.encoder)
             try:
-                described = [digest_pipeline(self.nlp), self.columns, *settings]
+                described = [digest_pipeline(self.nlp, self.encoder), self.columns, *settings]
                 yield open_stages(client, self.output, files, described), model
             finally:
                 if client.status == "running":
@@ -52,7 +53,7 @@ class Job:
     def annotate(self, work: Annotate, **settings: Any) -> None:
         """`settings` go to the work."""
         # A pipeline that cannot do the work says so now.
-        added = work(nlp := self.nlp or load_embedded_pipeline(), [], **settings)
+        added = work(nlp := self.nlp or load_embedded_pipeline(), [], self.encoder, **settings)
         files = list_files(self.source)
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
@@ -60,7 +61,8 @@ class Job:
             if work is not make_labels:  # A classifier also reads spelling, and abstains.
                 some = partitions[:: len(partitions) // SAMPLED_PARTITIONS + 1]
                 texts = [text for part in some for text in part.list_texts()]
-                check_known_words(nlp, texts, str(self.source))
+                choose = choose_embedder if work is make_vectors else choose_encoder
+                check_readable(nlp, choose(nlp, self.encoder), texts, str(self.source))
             calls = [(_annotate, part, model, work, settings) for part in partitions]
             parts = stages.write("output", lambda: calls)
             warn_of_taken_names(self.output, partitions[0], added)
@@ -71,4 +73,5 @@ class Job:
 def _annotate(
     path: Path, partition: Partition, model: Shipped, work: Annotate, settings: dict[str, Any]
 ) -> None:
-    write_part(path, partition, work(model.load(), partition.list_texts(), **settings))
+    nlp, encoder = model.load_with_encoder()
+    write_part(path, partition, work(nlp, partition.list_texts(), encoder, **settings))

@@ -1,4 +1,4 @@
-"""The pipeline travels to each worker once, and is loaded there once."""
+"""The pipeline and its encoder travel to each worker once, and are loaded there once."""
 
 import hashlib
 import math
@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from ..core import progress, threads
 from ..pairs.pipelines import load_embedded_pipeline
+from ..vectors.job_encoder import EncoderChoice, JobEncoder
 from .memory import measure_room
 from .versions import check_cluster, check_release, describe_release
 
@@ -28,6 +29,9 @@ class Shipped:
     name: str
 
     def load(self) -> Language:
+        return self.load_with_encoder()[0]
+
+    def load_with_encoder(self) -> tuple[Language, EncoderChoice]:
         worker = get_worker()
         with _LOADING:
             return cast(_Carrier, worker.plugins[self.name]).load(worker)
@@ -38,19 +42,20 @@ class _Carrier(WorkerPlugin):
 
     idempotent = True
 
-    def __init__(self, nlp: Language | None) -> None:
-        self.pickled = None if nlp is None else cloudpickle.dumps(nlp)
+    def __init__(self, nlp: Language | None, encoder: EncoderChoice) -> None:
+        self.pickled = cloudpickle.dumps((nlp, encoder))
         self.release, self.sender = describe_release(), os.getpid()
-        self.nlp: Language | None = None
+        self.loaded: tuple[Language, EncoderChoice] | None = None
 
-    def load(self, worker: Worker) -> Language:
-        if self.nlp is None:
+    def load(self, worker: Worker) -> tuple[Language, EncoderChoice]:
+        if self.loaded is None:
             check_release(f"The worker at {worker.address}", describe_release(), self.release)
             if os.getpid() != self.sender:
                 _leave_threads_and_terminal_to_dask()
             Language()  # Making one registers the plugins' factories, and unpickling one does not.
-            self.nlp = pickle.loads(self.pickled) if self.pickled else load_embedded_pipeline()
-        return self.nlp
+            nlp, encoder = pickle.loads(self.pickled)
+            self.loaded = nlp or load_embedded_pipeline(), encoder
+        return self.loaded
 
 
 def _leave_threads_and_terminal_to_dask() -> None:
@@ -58,7 +63,10 @@ def _leave_threads_and_terminal_to_dask() -> None:
     threadpool_limits(1)
 
 
-def digest_pipeline(nlp: Language | None) -> str:
+def digest_pipeline(nlp: Language | None, encoder: EncoderChoice = None) -> str:
+    if encoder is not None:
+        name = encoder.fingerprint if isinstance(encoder, JobEncoder) else encoder
+        return f"{digest_pipeline(nlp)}-{name}"
     if nlp is None:
         return "embedded"
     # The vocabulary's strings grow with use, and change no result.
@@ -66,10 +74,10 @@ def digest_pipeline(nlp: Language | None) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def ship(client: Client, nlp: Language | None, name: str) -> Shipped:
-    """None stands for the embedded pipeline, which every worker has."""
+def ship(client: Client, nlp: Language | None, name: str, encoder: EncoderChoice = None) -> Shipped:
+    """None stands for the embedded pipeline, which every worker has. `encoder` is settled."""
     check_cluster(client)
     measure_room(client)
     shipped = Shipped(f"textsim-{name}")
-    client.register_plugin(_Carrier(nlp), shipped.name)
+    client.register_plugin(_Carrier(nlp, encoder), shipped.name)
     return shipped

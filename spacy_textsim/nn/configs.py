@@ -11,7 +11,7 @@ from thinc.api import Config, ConfigValidationError
 from ..core.errors import TextsimError
 
 _NAME_LISTS = ("pipeline", "frozen_components", "annotating_components", "annotate")
-_LINKS = ("word_filter", "expander")
+_LINKS = ("word_filter", "expander", "encoder")
 
 
 @contextmanager

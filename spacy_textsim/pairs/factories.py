@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     default_config={
         "model": {"@architectures": "spacy-textsim.AlignmentScorer.v1"},
         "vectorizer": "sif_vectorizer",
+        "encoder": None,
         "key": DEFAULT_LABEL,
     },
     default_score_weights={
@@ -30,14 +31,20 @@ if TYPE_CHECKING:
     },
 )
 def make_paraphrase_scorer(
-    nlp: Language, name: str, model: Model, vectorizer: str, key: str
+    nlp: Language, name: str, model: Model, vectorizer: str, encoder: str | None, key: str
 ) -> "ParaphraseScorer":
     from .paraphrase_scorer import ParaphraseScorer
 
     watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc.cats['{key}']")
     return ParaphraseScorer(
-        nlp.vocab, model, name, lang=str(nlp.lang), vectorizer_name=vectorizer, key=key
+        nlp.vocab,
+        model,
+        name,
+        lang=str(nlp.lang),
+        vectorizer_name=vectorizer,
+        encoder_name=encoder,
+        key=key,
     )
 
 

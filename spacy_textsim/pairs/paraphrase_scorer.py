@@ -21,9 +21,13 @@ from ..core.threads import map_in_threads
 from ..nn.state import dump_model, matches_dump, restore_model
 from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
+from ..vectors.job_encoder import JobEncoder, use_by_default
+from ..vectors.saved_encoder import get_linked_encoder
+from ..vectors.sentence_encoder import SentenceEncoder
 from ..vectors.sif_vectorizer import SifVectorizer
 from .check.scores import apply_check
 from .docs import ANNOTATIONS, SEPARATOR, Pairs, join_pair, name_labels, split_pair, split_pair_doc
+from .encoder_opinion import Sides, fit_opinion, revise_logits
 from .metrics import score_examples
 
 MAX_SAMPLE_PAIRS = 20_000
@@ -51,6 +55,7 @@ class ParaphraseScorer(TrainedBatchPipe):
         *,
         lang: str,
         vectorizer_name: str,
+        encoder_name: str | None,
         key: str,
     ) -> None:
         self.vocab = vocab
@@ -58,6 +63,8 @@ class ParaphraseScorer(TrainedBatchPipe):
         self.name = name
         self.lang = lang
         self.vectorizer_name = vectorizer_name
+        self.encoder_name = encoder_name
+        self.encoder: SentenceEncoder | None = None
         self.key = key
         self.writes = f"doc.cats['{key}']"
         self.vectorizer: SifVectorizer | None = None
@@ -161,6 +168,7 @@ class ParaphraseScorer(TrainedBatchPipe):
             return None
         pairs = self._read_training_docs([example.predicted for example in examples])
         self.cfg["calibration"] = _UNCALIBRATED  # It was fitted to the earlier weights.
+        self.cfg.pop("encoder", None)
         self.is_embedded = False
         logits, backprop = self.model.begin_update(pairs)
         loss, d_logits = self.get_loss(examples, logits)
@@ -176,17 +184,21 @@ class ParaphraseScorer(TrainedBatchPipe):
 
     def calibrate(self, examples: Sequence[Example], nlp: Language) -> None:
         """Fit Platt scaling on pairs that the weights were not trained on."""
-        docs = [example.predicted for example in examples]
-        if self.needs_docs:
-            docs = run_earlier_components(nlp, self.name, (doc.copy() for doc in docs))
-        _, texts1, texts2 = _find_pairs(docs)
-        logits, targets = self._predict_logits(texts1, texts2, docs), self._get_targets(examples)
+        (logits, _), targets = self._read_held_out(examples, nlp), self._get_targets(examples)
         lines = [
             fit_platt_scaling(column[~np.isnan(target)], target[~np.isnan(target)])
             for column, target in zip(logits.T, targets.T, strict=True)
         ]
         self.cfg["calibration"] = np.transpose(lines).tolist()
         self.is_embedded = False
+
+    def fit_encoder(self, examples: Sequence[Example], nlp: Language, encoder: JobEncoder) -> bool:
+        """Learn how far to trust the encoder, on held-out pairs. Returns whether it is needed."""
+        logits, sides = self._read_held_out(examples, nlp)
+        targets = self._get_targets(examples)[:, : len(self.labels)]
+        if opinion := fit_opinion(encoder, self._apply_calibration(logits), sides, targets):
+            self.cfg["encoder"] = opinion
+        return bool(opinion)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_examples(examples, self.key)
@@ -272,6 +284,19 @@ class ParaphraseScorer(TrainedBatchPipe):
         run = map if self.needs_docs else map_in_threads
         return np.concatenate([np.empty((0, 2), np.float32), *run(predict_batch, batches)])
 
+    def _read_held_out(
+        self, examples: Sequence[Example], nlp: Language
+    ) -> tuple[np.ndarray, Sides]:
+        docs = [example.predicted for example in examples]
+        if self.needs_docs:
+            docs = run_earlier_components(nlp, self.name, (doc.copy() for doc in docs))
+        _, texts1, texts2 = _find_pairs(docs)
+        return self._predict_logits(texts1, texts2, docs), (texts1, texts2)
+
+    def _apply_calibration(self, logits: np.ndarray) -> np.ndarray:
+        slopes, offsets = np.array(self.cfg["calibration"])
+        return logits * slopes + offsets
+
     def _predict_probabilities(
         self,
         texts1: Sequence[str],
@@ -279,10 +304,12 @@ class ParaphraseScorer(TrainedBatchPipe):
         docs: Sequence[Doc],
         threshold: float | None = None,
     ) -> np.ndarray:
-        logits = self._predict_logits(texts1, texts2, docs)
-        slopes, offsets = np.array(self.cfg["calibration"])
-        scores = sigmoid(logits * slopes + offsets).astype(np.float32)
         sides = texts1, texts2
+        logits = self._apply_calibration(self._predict_logits(*sides, docs))
+        opinion = self.cfg.get("encoder", {})
+        if encoder := use_by_default(get_linked_encoder(self, opinion.get("fingerprint"))):
+            revise_logits(opinion, encoder, logits, sides)
+        scores = sigmoid(logits).astype(np.float32)
         apply_check(self.lang, sides, scores[:, 0], corrects=self.is_embedded, threshold=threshold)
         # A strict paraphrase is a paraphrase, so it cannot be the likelier.
         scores = np.minimum.accumulate(scores, axis=1)

@@ -1,6 +1,7 @@
 """Keyphrases from whatever a pipeline has."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from spacy.language import Language
@@ -9,32 +10,37 @@ from spacy.util import minibatch
 
 from ..core.progress import track
 from ..core.texts import Text, get_strings
+from ..vectors.job_encoder import EncoderChoice, choose_encoder, lend_table
 from ..vectors.pipelines import find_vectorizer
 from .factories import make_keyphrase_ranker
 from .keyphrase import KEY
 from .keyphrase_ranker import KeyphraseRanker
+from .reordering import extract_with_encoder
 
 DOCS_AT_ONCE = 128
 _TAGS = {"token.pos", "token.tag"}
 _UNNEEDED = {"ner", "lemmatizer", "textcat", "textcat_multilabel", "sif_vectorizer"}
 
 
-def list_keyphrases(nlp: Language, texts: Iterable[Text]) -> list[list[str]]:
+def list_keyphrases(
+    nlp: Language, texts: Iterable[Text], encoder: EncoderChoice = None
+) -> list[list[str]]:
     """Each text's phrases, best first: by the pipeline's tagger or ranker, else a new ranker.
 
-    A ranker is given tags if the pipeline sets them. The pipeline is left unchanged.
+    A ranker is given tags if the pipeline sets them. The pipeline is left unchanged. The embedded
+    encoder is read only if it is asked for.
     """
     strings = get_strings(texts)
-    extractor = _find_extractor(nlp) or make_ranker(nlp)
+    chosen = choose_encoder(nlp, encoder)
+    if chosen and not chosen.is_named and encoder is None:
+        chosen = None
+    extractor = _find_extractor(nlp) or make_ranker(lend_table(nlp, chosen))
+    extract = partial(extract_with_encoder, extractor, chosen) if chosen else extractor.extract
     sets_tags = any(_TAGS.intersection(nlp.get_pipe_meta(name).assigns) for name in nlp.pipe_names)
     batches: Iterable[list[Any]] = [strings]
     if sets_tags and isinstance(extractor, KeyphraseRanker):
         batches = minibatch(track(_tag(nlp, strings), "Tagging", len(strings)), DOCS_AT_ONCE)
-    return [
-        [phrase.text for phrase in phrases]
-        for batch in batches
-        for phrases in extractor.extract(batch)
-    ]
+    return [[phrase.text for phrase in phrases] for batch in batches for phrases in extract(batch)]
 
 
 def make_ranker(nlp: Language, **settings: Any) -> KeyphraseRanker:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.errors import TextsimError
 from ..core.limits import check_row_count
-from ..tables.table import Table
+from ..vectors.remembering import Encode
 
 Id = str | int
 
@@ -16,13 +16,13 @@ _GROWTH = 1.5
 class Entries:
     """An index's texts, ids and vectors. A removed row keeps its place until `compact`."""
 
-    def __init__(self, table: Table) -> None:
-        self.table = table
+    def __init__(self, encode: Encode) -> None:
+        self.encode = encode
         self.texts: list[str] = []
         self.ids: list[Id] = []
         self.rows: dict[Id, int] = {}
         self.next_id = 0
-        self._vectors = np.empty((0, table.width), np.float32)
+        self._vectors = np.empty((0, 0), np.float32)
         self._is_removed = np.zeros(0, np.int64)
 
     @property
@@ -33,7 +33,9 @@ class Entries:
     def is_removed(self) -> np.ndarray:
         return self._is_removed[: len(self.texts)]
 
-    def add(self, texts: list[str], ids: Iterable[Id] | None) -> list[Id]:
+    def add(
+        self, texts: list[str], ids: Iterable[Id] | None, vectors: np.ndarray | None = None
+    ) -> list[Id]:
         """Adds all of them or, after an error, none."""
         new_ids = _read_ids(range(self.next_id, self.next_id + len(texts)) if ids is None else ids)
         if len(new_ids) != len(texts):
@@ -45,7 +47,7 @@ class Entries:
             raise TextsimError(f"The id {Counter(new_ids).most_common(1)[0][0]!r} is repeated.")
         if taken := [id for id in new_ids if id in self.rows]:
             raise TextsimError(f"The id {taken[0]!r} is in the index already. Remove it first.")
-        self._store(self.table.encode(texts))
+        self._store(self.encode(texts) if vectors is None else vectors)
         self.texts += texts
         self.ids += new_ids
         self.rows |= new_rows
@@ -72,7 +74,7 @@ class Entries:
             return
         if stop > len(self._vectors):
             room = int(stop * _GROWTH)
-            grown = np.empty((room, self.table.width), np.float32)
+            grown = np.empty((room, vectors.shape[1]), np.float32)
             grown[:start] = self.vectors
             self._vectors, self._is_removed = grown, np.pad(self.is_removed, (0, room - start))
         self._vectors[start:stop] = vectors

@@ -9,7 +9,11 @@ from spacy.language import Language
 from ..core.errors import TextsimError
 from ..core.texts import Text, get_strings
 from ..pairs.pipelines import choose_scoring_pipeline, get_scorer
+from ..tables.table import Table
+from ..vectors.job_encoder import EncoderChoice, JobEncoder, choose_encoder, settle_choice
 from ..vectors.pipelines import get_vectorizer
+from ..vectors.remembering import Remembering
+from .encoding import MIN_RESCORED, reopen_encoder, rescore
 from .entries import Entries, Id
 from .exact import NO_ROW, Neighbours, search_exactly, sort_all
 from .index_file import SavedIndex, read_index, write_index
@@ -29,7 +33,8 @@ class Hit(NamedTuple):
     """One result of `Index.search`.
 
     id: The text's id.
-    score: Its cosine with the query; with `rerank`, the probability of the same meaning.
+    score: Its cosine with the query; with the embedded encoder, the mean of that one's and the
+        table's; with `rerank`, the probability of the same meaning.
     text: The text.
     """
 
@@ -44,12 +49,17 @@ class Index:
     `len(index)` and `id in index` work. Threads may share an index: their calls take turns.
 
     nlp: A pipeline with a `sif_vectorizer`.
-    RAISES: The pipeline has no vectorizer.
+    encoder: As `--encoder`, or an object with `encode(texts)`. The embedded encoder reads the best
+        hits of each query. Any other reads every text, in place of the table.
+    RAISES: The pipeline has no vectorizer, and no named encoder takes its place.
     """
 
-    def __init__(self, nlp: Language) -> None:
+    _table: Table | None  # None where a named encoder takes its place
+
+    def __init__(self, nlp: Language, *, encoder: EncoderChoice = None) -> None:
         self.nlp = nlp
-        self._entries = Entries(get_vectorizer(nlp).table)
+        self._choice = settle_choice(nlp, encoder)
+        self._use(choose_encoder(nlp, self._choice))
         self._layout: dict[str, np.ndarray] = {}  # as it was saved, until a search needs it
         self._shortlister: Shortlister | None = None
         self._seen: dict[Path, str] = {}  # the digest of what it last read or wrote in a folder
@@ -129,13 +139,17 @@ class Index:
         strings = get_strings([queries] if isinstance(queries, Text) else queries)
         with self._turn:
             entries = self._entries
-            found = self._find(entries.table.encode(strings), max(k, MIN_RERANKED * rerank), exact)
+            count = max(k, MIN_RERANKED * rerank)
+            listed_count = max(count, MIN_RESCORED) if self._read_hits else count
+            found = self._find(entries.encode(strings), listed_count, exact)
+            if self._read_hits:
+                rescore(found, strings, entries.texts, self._read_hits)
             hits = [
                 [
                     Hit(entries.ids[row], max(-1.0, min(score, 1.0)), entries.texts[row])
                     for row, score in zip(rows, scores, strict=True)
                 ]
-                for rows, scores in zip(found.rows.tolist(), found.scores.tolist(), strict=True)
+                for rows, scores in zip(*(part[:, :count].tolist() for part in found), strict=True)
             ]
         if rerank:
             hits = [listed[:k] for listed in self._rerank(strings, hits)]
@@ -152,31 +166,55 @@ class Index:
             self._compact()
             if len(self) >= MIN_APPROXIMATE_ROWS:
                 self._get_shortlister()  # Brings the layout up to date.
-            entries = self._entries
-            saved = entries.table.fingerprint, entries.texts, entries.ids, entries.next_id
-            folder, index = Path(path).resolve(), SavedIndex(*saved, self._layout)
+            folder, index = Path(path).resolve(), self._describe()
             self._seen[folder] = write_index(Path(path), index, self._seen.get(folder))
 
     def from_disk(self, path: str | Path) -> Self:
         """Replace the index's contents with those of a saved one.
 
         path: The folder that `to_disk` wrote.
-        RETURNS: The index itself.
-        RAISES: The saved index is damaged, or was made with another table.
+        RETURNS: The index itself. Unless `encoder` was given, it reads the one it was saved with.
+        RAISES: The saved index is damaged, or was made with another table or encoder.
         """
         saved, digest = read_index(Path(path))
-        entries = Entries(self._entries.table)
-        if saved.table != entries.table.fingerprint:
+        if (
+            saved.table
+            and (self._table or get_vectorizer(self.nlp).table).fingerprint != saved.table
+        ):
             raise TextsimError(
                 f"{path}: the index was made with another table. Open it with the pipeline that "
                 "made it (--model, on the command line), or index the texts again."
             )
-        entries.add(saved.texts, saved.ids)
-        entries.next_id = saved.next_id
+        encoder = reopen_encoder(self.nlp, self._choice, saved, Path(path))
+        if encoder is None and saved.vectors is not None:
+            saved = saved._replace(layout={}, vectors=None)
         with self._turn:
-            self._entries, self._layout, self._shortlister = entries, saved.layout, None
+            self._use(encoder)
+            self._entries.add(saved.texts, saved.ids, saved.vectors)
+            self._entries.next_id = saved.next_id
+            self._layout, self._shortlister = saved.layout, None
             self._seen = {Path(path).resolve(): digest}
         return self
+
+    def _use(self, encoder: JobEncoder | None) -> None:
+        """Start with no entries."""
+        if encoder and encoder.is_named:
+            self._table, self._entries = None, Entries(encoder.encode)
+        else:
+            self._table = get_vectorizer(self.nlp).table
+            self._entries = Entries(self._table.encode)
+        self._read_hits = Remembering(encoder.encode) if encoder and self._table else None
+        self.encoder = encoder
+
+    def _describe(self) -> SavedIndex:
+        entries, encoder = self._entries, self.encoder
+        contents = entries.texts, entries.ids, entries.next_id, self._layout
+        if self._table:
+            fingerprint = encoder.fingerprint if encoder else None
+            return SavedIndex(self._table.fingerprint, *contents, fingerprint)
+        assert encoder
+        encoder_file = np.frombuffer(encoder.component.to_bytes(), np.uint8)
+        return SavedIndex(None, *contents, None, encoder_file, entries.vectors)
 
     def _find(self, queries: np.ndarray, k: int, exact: bool) -> Neighbours:
         vectors, is_removed, k = self._entries.vectors, self._entries.is_removed, min(k, len(self))

@@ -1,4 +1,4 @@
-"""An index on disk. Vectors are not saved: encoding the texts again is as fast as reading them."""
+"""An index on disk. A table's vectors are not saved: making them is as fast as reading them."""
 
 import hashlib
 from contextlib import ExitStack
@@ -16,20 +16,26 @@ from .entries import Id
 INDEX_FILE = "index.safetensors"
 
 LOCK_FILE = ".lock"
+_ARRAYS = "encoder_file", "vectors"
 
 
 class SavedIndex(NamedTuple):
-    table: str  # its fingerprint
+    table: str | None  # its fingerprint, unless a named encoder takes its place
     texts: list[str]
     ids: list[Id]
     next_id: int
     layout: dict[str, np.ndarray]  # empty for a small index
+    encoder: str | None = None  # the fingerprint of the one that reads the best hits
+    # A named encoder, whole, and its vectors.
+    encoder_file: np.ndarray | None = None
+    vectors: np.ndarray | None = None
 
 
 def write_index(folder: Path, index: SavedIndex, seen: str | None) -> str:
     """Returns the file's digest. `seen` is that of the file which the caller last found there."""
     settings = index._asdict()
-    data = pack("index", settings, settings.pop("layout"))
+    arrays = {name: array for name in _ARRAYS if (array := settings.pop(name)) is not None}
+    data = pack("index", settings, settings.pop("layout") | arrays)
     check_folder(folder, INDEX_FILE)
     if (folder / INDEX_FILE).exists():
         # One rename, so that a kill at any moment leaves the earlier index or the new one.
@@ -62,6 +68,7 @@ def read_index(folder: Path) -> tuple[SavedIndex, str]:
         settings, layout = unpack("index", data)
     except TextsimError as error:
         raise TextsimError(f"{folder}: {error}") from error
+    settings |= {name: layout.pop(name, None) for name in _ARRAYS}
     # faiss trusts the cells that it is given.
     if layout and not np.isin(layout["cells"], np.arange(len(layout["centroids"]))).all():
         raise TextsimError(f"{folder}: the saved index is damaged. Make it again.")

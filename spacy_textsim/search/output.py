@@ -7,17 +7,25 @@ from spacy.language import Language
 from ..core.errors import TextsimError
 from ..io.formats import name_of
 from ..io.rows import Rows
-from ..vectors.pipelines import are_mostly_unknown, check_known_words, get_vectorizer
+from ..vectors.job_encoder import check_readable
+from ..vectors.pipelines import are_mostly_unknown, get_vectorizer
 from .index import Index
 
 
 def search_rows(
-    nlp: Language, rows: Rows, columns: list[str] | None, query: str, k: int, rerank: bool
+    nlp: Language,
+    rows: Rows,
+    columns: list[str] | None,
+    query: str,
+    k: int,
+    rerank: bool,
+    encoder: str | None,
 ) -> Rows:
     """The best rows with all their fields, their numbers from 1 and their scores."""
-    _check_query(nlp, query)
-    texts, index = rows.texts(columns), Index(nlp)
-    check_known_words(nlp, texts, name_of(rows.path))
+    index = Index(nlp, encoder=encoder)
+    _check_query(index, query)
+    texts = rows.texts(columns)
+    check_readable(nlp, index.encoder, texts, name_of(rows.path))
     index.add(texts)
     hits = _list_hits(index, query, k, rerank)
     positions = hits.values("id")
@@ -25,14 +33,23 @@ def search_rows(
     return rows.take(positions).with_columns(row=numbers, score=hits.values("score"))
 
 
-def search_saved(nlp: Language, folder: Path, query: str, k: int, rerank: bool) -> Rows:
-    _check_query(nlp, query)
-    return _list_hits(Index(nlp).from_disk(folder), query, k, rerank)
+def search_saved(
+    nlp: Language, folder: Path, query: str, k: int, rerank: bool, encoder: str | None
+) -> Rows:
+    index = Index(nlp, encoder=encoder).from_disk(folder)
+    _check_query(index, query)
+    return _list_hits(index, query, k, rerank)
 
 
-def _check_query(nlp: Language, query: str) -> None:
-    if are_mostly_unknown(nlp, [query]) or not get_vectorizer(nlp).encode(query).any():
-        raise TextsimError(f"The table knows no word of the query {query!r}. Try another --model.")
+def _check_query(index: Index, query: str) -> None:
+    nlp, encoder = index.nlp, index.encoder
+    if encoder and encoder.is_named:
+        if not encoder.encode([query]).any():
+            raise TextsimError(f"The encoder finds nothing to read in the query {query!r}.")
+    elif are_mostly_unknown(nlp, [query]) or not get_vectorizer(nlp).encode(query).any():
+        raise TextsimError(
+            f"The table knows no word of the query {query!r}. Try another --model or --encoder."
+        )
 
 
 def _list_hits(index: Index, query: str, k: int, rerank: bool) -> Rows:

@@ -11,12 +11,14 @@ from ..core.errors import TextsimError
 from ..core.limits import check_row_count
 from ..core.texts import Text, get_strings, number_distinct
 from ..tables.terms import hide_markup
+from ..vectors.job_encoder import EncoderChoice, choose_encoder, lend_table
 from ..vectors.pipelines import find_table
+from ..vectors.remembering import Remembering
 from .communities import find_communities
 from .links import link_texts
 from .members import OTHER, assign_members, set_misfits_apart
 from .names import OTHER_LABEL, find_topic_phrases, make_labels
-from .space import TopicSpace
+from .space import TopicSpace, join_views
 
 MAX_COUNT = 500
 SAMPLE_SIZE = 20_000
@@ -70,14 +72,17 @@ def find_topics(
     count: int | None = None,
     min_fit: float = MIN_FIT,
     seed: int = 0,
+    encoder: EncoderChoice = None,
 ) -> Topics:
     """Group texts by what they are about, and name the groups.
 
-    nlp: A pipeline. In another language than English it needs a `sif_vectorizer`.
+    nlp: A pipeline. In another language than English it needs a `sif_vectorizer` or an encoder.
     texts: Strings, Docs or Spans.
     count: The number of topics, from 1 to 500. By default, as many as the texts seem to hold.
     min_fit: A text is "other" if it fits its topic less than this times the mean, from 0 to 1.
     seed: Picks the sample and starts k-means.
+    encoder: As `--encoder`, or an object with `encode(texts)`. The embedded encoder reads the
+        sample in which the topics are found. Any other reads every text, in place of the table.
     RETURNS: A `Topics`.
     RAISES: A setting is out of range, or `count` exceeds the distinct usable texts.
     """
@@ -87,18 +92,23 @@ def find_topics(
         raise TextsimError(f"Cannot find {count} topics. Ask for 1 to {MAX_COUNT}.")
     if not 0 <= min_fit <= 1:
         raise TextsimError(f"The least fit is {min_fit}. Use a number from 0 to 1.")
+    chosen = choose_encoder(nlp, encoder)
+    encode = Remembering(chosen.encode) if chosen and chosen.is_named else None
+    nlp = lend_table(nlp, chosen)
     table, rng = find_table(nlp), np.random.default_rng(seed)
     distinct, text_of = _list_distinct(strings)
     sample = rng.permutation(np.flatnonzero(list(map(bool, distinct))))[:SAMPLE_SIZE]
-    sample = sample[table.encode([distinct[row] for row in sample]).any(axis=1)]
+    sample = sample[(encode or table.encode)([distinct[row] for row in sample]).any(axis=1)]
     if count is not None and count > len(sample):
         raise TextsimError(f"Cannot find {count} topics in {len(sample)} distinct usable texts.")
     if not len(sample):
         return Topics(np.full(len(strings), OTHER), [])
     sample_texts = [distinct[row] for row in sample]
-    space = TopicSpace(table, sample_texts)
-    vectors = space.encode(sample_texts)
-    found = find_communities(vectors, link_texts(vectors, space.wording, seed), count, seed)
+    space = TopicSpace(table, sample_texts, encode)
+    seen = vectors = space.encode(sample_texts)
+    if chosen and not encode and chosen.suits(sample_texts):
+        seen = join_views(vectors, chosen.skim(sample_texts))
+    found = find_communities(seen, link_texts(seen, space.wording, seed), count, seed)
     members = assign_members(space, distinct, sample, vectors, found)
     # A chosen count is kept to: no group is added, and none is dropped for being small.
     min_size = max(MIN_SIZE, round(len(strings) ** 0.5 / 10))

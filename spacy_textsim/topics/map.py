@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..tables.table import Table
 from ..tables.weighted import normalize
+from ..vectors.remembering import Encode
 from .finder import Topics
 from .space import find_centres
 
@@ -22,7 +22,7 @@ class Mark(NamedTuple):
     text: str
 
 
-def draw_map(table: Table, found: Topics, texts: Sequence[str]) -> tuple[list[Mark], list[Mark]]:
+def draw_map(encode: Encode, found: Topics, texts: Sequence[str]) -> tuple[list[Mark], list[Mark]]:
     """The points and the names. One topic alone has no map."""
     if len(found.topics) < 2:
         return [], []
@@ -30,7 +30,7 @@ def draw_map(table: Table, found: Topics, texts: Sequence[str]) -> tuple[list[Ma
 
     rows = _choose_rows(found)
     topics, shown = found.topic_of[rows], [texts[row] for row in rows]
-    vectors = table.encode(shown)
+    vectors = encode(shown)
     vectors = normalize(vectors - vectors.mean(axis=0))
     # Pulling texts towards their topic's centre keeps a topic together on the plane.
     vectors += 0.6 * find_centres(vectors, topics)[topics]

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from ..tables.table import Table
 from ..tables.weighted import normalize
+from ..vectors.remembering import Encode
 
 WIDTH = 128
 # Only this many pieces of each text are counted, to bound the memory.
@@ -15,6 +16,7 @@ MAX_PIECES = 200
 COMMON_SHARE = 0.4
 # With few texts, their mean is a topic's and not their common ground, so less of it is removed.
 TEXTS_FOR_HALF_THE_MEAN = 20
+ENCODER_WEIGHT = 1.5
 
 
 def to_membership(groups: np.ndarray) -> sparse.csr_array:
@@ -31,22 +33,32 @@ def find_directions(centred: np.ndarray, width: int) -> np.ndarray:
     return np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width].copy()
 
 
-class TopicSpace:
-    """The table, weighted for one collection, less the mean, along the principal directions."""
+def join_views(vectors: np.ndarray, encoded: np.ndarray) -> np.ndarray:
+    """A sample's vectors in a `TopicSpace` and those of the embedded encoder, as one space."""
+    mean = encoded.sum(axis=0) / np.float32(len(encoded) + TEXTS_FOR_HALF_THE_MEAN)
+    joined = np.hstack([vectors, ENCODER_WEIGHT * normalize(encoded - mean)])
+    return normalize(joined @ find_directions(joined, WIDTH))
 
-    def __init__(self, table: Table, sample: Sequence[str]) -> None:
+
+class TopicSpace:
+    """The table, weighted for one collection, less the mean, along the principal directions.
+
+    A named encoder, given as `encode`, takes the place of the table's rows.
+    """
+
+    def __init__(self, table: Table, sample: Sequence[str], encode: Encode | None = None) -> None:
         words = table.splitter.split(sample, by_word=False)
         ids = [words.get_ids(text)[:MAX_PIECES] for text in range(len(sample))]
         self.wording = _weigh_wording(ids)
-        self.table = table.replace(table.rows, _reweigh(table, ids))
-        vectors = self.table.encode(sample)
+        self._encode = encode or table.replace(table.rows, _reweigh(table, ids)).encode
+        vectors = self._encode(sample)
         self.mean = vectors.sum(axis=0) / np.float32(len(sample) + TEXTS_FOR_HALF_THE_MEAN)
         vectors -= self.mean
         self.directions = find_directions(vectors, WIDTH)
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Rows of length 1, or 0 for a text with no known word."""
-        vectors = self.table.encode(texts)
+        vectors = self._encode(texts)
         vectors -= self.mean * vectors.any(axis=1, keepdims=True)
         return normalize(vectors @ self.directions)
 

@@ -73,6 +73,10 @@ class SifVectorizer(Provider, BatchPipe):
     def table(self, table: Table) -> None:
         self._table = table
 
+    @property
+    def lacks_table(self) -> bool:
+        return self._table is None and self.recipe.table == "embedded" and self.lang != "en"
+
     def fit(self, texts: Iterable[Text]) -> Self:
         """Build the table again, with these texts as the corpus that the settings speak of.
 

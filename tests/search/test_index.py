@@ -18,7 +18,7 @@ def get_ids(hits):
 
 @pytest.fixture
 def index(nlp):
-    index = Index(nlp)
+    index = Index(nlp, encoder="none")
     index.add(
         ["Flights from Rome to Oslo", "Flights from Oslo to Rome", "Cheap tea"], ["007", 7, "tea"]
     )
@@ -27,7 +27,7 @@ def index(nlp):
 
 @pytest.mark.parametrize("k", [1, 3, 50])
 def test_hits_equal_brute_force(nlp, table, tickets, k):
-    index = Index(nlp)
+    index = Index(nlp, encoder="none")
     assert index.search(["refund"], k) == [[]]
     assert index.add(tickets[:5]) + index.add(tickets[5:12]) == list(range(12))
     expected = np.argsort(-table.encode(tickets[20:25]) @ table.encode(tickets[:12]).T)[:, :k]
@@ -164,7 +164,7 @@ def test_a_forked_child_searches_after_its_parent(nlp, many_texts, monkeypatch):
 
 def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, tmp_path, monkeypatch):
     monkeypatch.setattr(index_module, "MIN_APPROXIMATE_ROWS", 500)
-    index, queries = Index(nlp), many_texts[::40]
+    index, queries = Index(nlp, encoder="none"), many_texts[::40]
 
     def check(index):
         found, exact = (index.search(queries, 5, exact=exact) for exact in (False, True))

@@ -37,7 +37,7 @@ class HeadFitter:
         texts, targets, word_scores = data.texts, data.targets, adapt(word_scores, settings)
         additions = self._expand(texts, settings)
         if self.head.takes_invented_texts:
-            invented, their_targets = _invent_examples(self.table, data)
+            invented, their_targets = invent_examples(self.table, data)
             texts, targets = texts + invented, np.vstack([targets, their_targets])
             if additions is not None:
                 additions = np.pad(additions, [(0, len(invented)), (0, 0)])
@@ -72,7 +72,7 @@ class HeadFitter:
             if name == "expansion_size" and not settings["expansion_share"]:
                 continue
             tried = validate(settings | {name: value})
-            if is_better(self._measure(tried), self._measure(best), MIN_GAIN):
+            if is_better(self.measure(tried), self.measure(best), MIN_GAIN):
                 settings[name], best = value, tried
         return settings, best
 
@@ -89,7 +89,12 @@ class HeadFitter:
     def calibrate(self, validation: Validation) -> Verdicts:
         return Verdicts.calibrate(*validation, self.class_sizes, self.is_multilabel)
 
-    def _measure(self, validation: Validation) -> np.ndarray:
+    def make_verdicts(self, validation: Validation | None) -> Verdicts:
+        if validation is None:
+            return Verdicts(self.is_multilabel)
+        return self.calibrate(validation).add_thresholds(*validation)
+
+    def measure(self, validation: Validation) -> np.ndarray:
         return self.calibrate(validation).measure_likelihoods(*validation)
 
     def _expand(self, texts: Sequence[str], settings: Settings) -> np.ndarray | None:
@@ -98,7 +103,7 @@ class HeadFitter:
         return settings["expansion_share"] * self.expand(texts, int(settings["expansion_size"]))
 
 
-def _invent_examples(table: Table, data: LabelledTexts) -> tuple[list[str], np.ndarray]:
+def invent_examples(table: Table, data: LabelledTexts) -> tuple[list[str], np.ndarray]:
     """Each label's name as a text of its class, and bags of random words as texts of none."""
     names = [re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", label) for label in data.labels]
     named = [column for column, name in enumerate(names) if re.search(r"[^\W\d]{2}", name)]

@@ -5,14 +5,19 @@ from functools import partial
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 from thinc.api import Config
 
+from ...core.links import require_link
 from ...nn.configs import find_component
 from ...tables.saved import load_embedded_table
+from ...vectors.job_encoder import EncoderChoice, JobEncoder
 from ...vectors.pipelines import get_vectorizer
+from ...vectors.saved_encoder import link_encoder, prepare_training
 from ...vectors.trainer import run_training
 from ..architectures import ALIGNMENT_SCORER
 from ..docs import DEFAULT_LABEL
+from ..paraphrase_scorer import ParaphraseScorer
 from .labelled_pairs import LabelledPairs
 from .lookalikes import invent_pairs
 from .tiers import fit_tiers
@@ -29,8 +34,11 @@ def train_pairs(
     base: Language | None = None,
     *,
     lookalikes: bool = True,
+    encoder: EncoderChoice = None,
 ) -> Language:
-    scorer = config["components"][find_component(config, "paraphrase_scorer")]
+    name = find_component(config, "paraphrase_scorer")
+    base, chosen = prepare_training(config, name, base, encoder)
+    scorer = config["components"][name]
     architecture = scorer.get("model", {}).get("@architectures", ALIGNMENT_SCORER)
     invents = lookalikes and base is not None and architecture == ALIGNMENT_SCORER
     key = scorer.get("key", DEFAULT_LABEL)
@@ -39,8 +47,22 @@ def train_pairs(
         return (_add_lookalikes(training, nlp) if invents else training).make_docs(nlp, key)
 
     nlp = run_training(config, make_training, partial(dev.make_docs, key=key), base)
-    fit_tiers(nlp, key, training, dev)
+    scorers = (pipe for _, pipe in nlp.components if isinstance(pipe, ParaphraseScorer))
+    trained = next(pipe for pipe in scorers if pipe.key == key)
+    _offer_encoder(nlp, trained, dev, chosen)
+    fit_tiers(nlp, trained, training, dev)
     return nlp
+
+
+def _offer_encoder(
+    nlp: Language, scorer: ParaphraseScorer, dev: LabelledPairs, encoder: JobEncoder | None
+) -> None:
+    if scorer.encoder_name:
+        encoder = JobEncoder(require_link(scorer, "encoder", scorer.name))
+    if encoder:
+        examples = [Example(nlp.make_doc(doc.text), doc) for doc in dev.make_docs(nlp, scorer.key)]
+        if scorer.fit_encoder(examples, nlp, encoder):
+            link_encoder(nlp, scorer, encoder)
 
 
 def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:

@@ -22,10 +22,10 @@ SURE_THRESHOLDS = np.arange(50, 100) / 100
 MIN_MERGES = 20
 
 
-def fit_tiers(nlp: Language, key: str, training: LabelledPairs, dev: LabelledPairs) -> None:
-    """Save them in the scorer that writes `key`."""
-    scorers = (pipe for _, pipe in nlp.components if isinstance(pipe, ParaphraseScorer))
-    scorer = next(pipe for pipe in scorers if pipe.key == key)
+def fit_tiers(
+    nlp: Language, scorer: ParaphraseScorer, training: LabelledPairs, dev: LabelledPairs
+) -> None:
+    """Save them in the scorer."""
     texts, pairs = number_pairs(*zip(*training.pairs, *dev.pairs, strict=True))
     targets = np.concatenate([training.targets[:, 0], dev.targets[:, 0]])
     likeness = make_likeness(nlp, None, Frequencies.count(texts), texts)
