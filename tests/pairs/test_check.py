@@ -52,6 +52,53 @@ APART = [
     ("Ik wil een kaart of pas", "Ik wil een kaart pas"),
     ("Er hat die Rechnung bezahlt", "Er hat die Rechnung bestellt"),
     ("???", "!!!"),
+    ("It gives 5 mW", "It gives 5MW"),
+    ("The employer's liability", "The employers' liability"),
+    ("He will resign tomorrow", "He will re-sign tomorrow"),
+    ("The balance is (500)", "The balance is 500"),
+    ("The balance is - 500", "The balance is 500"),
+    ("Upgrade to Python 3.0", "Upgrade to Python 3"),
+    ("Plan is 100 Mb per second", "Plan is 100 MB per second"),
+    ("Run rm -rf /tmp", "Run rm -rf / tmp"),
+    ("Run cd ..", "Run cd ."),
+    ("It is nowhere", "It is now here"),
+    ("We are notable to pay", "We are not able to pay"),
+    ("I have a few complaints", "I have few complaints"),
+    ("Transfer from savings to checking", "Transfer from checking to savings"),
+    ("Alice paid Bob", "Bob paid Alice"),
+    ("Only I paid the deposit", "I only paid the deposit"),
+    ("Hard to please", "Hard to"),
+    ("Tengo 5 años", "Tengo 5 anos"),
+    ("El papá llega hoy", "El papa llega hoy"),
+    ("Ik wil the kaart", "Ik wil a kaart"),
+    ("Cancel my order", "Cancel his order"),
+    ("He has paid", "He was paid"),
+    ("A photo of Ann", "A photo by Ann"),
+    ("Wait 5 s and retry", "Wait 5 and retry"),
+    ("Fit a 13 a fuse", "Fit a 13 fuse"),
+    ("Give 5 mg IM daily", "Give 5 mg daily"),
+    ("Turn the heating on", "Turn the heating"),
+    ("Taxi to the airport", "Taxi from airport"),
+    ("5 apples and 3 pears", "3 apples and 5 pears"),
+    ("Milk chocolate in stock", "Chocolate milk in stock"),
+    ("Fly to Rome from Oslo", "Fly from Rome to Oslo"),
+    ("Move to 2, 3", "Move to 3, 2"),
+    ("? pneumonia", "pneumonia"),
+    ("It ships at 5 p.m.?", "It ships at 5 p.m."),
+    ("Paid? Shipped.", "Paid. Shipped?"),
+    ("I want you to pay the fee", "I want to pay the fee"),
+    ("Open the file. hello.txt is missing", "Open the file. thanks.txt is missing"),
+    ("Ship to Honolulu, HI", "Ship to Honolulu"),
+    ("Rhesus -", "Rhesus"),
+    ("It fell to —5", "It fell to 5"),
+    ('x = "foo"', "x = foo"),
+    ("f(a), b", "f(a, b)"),
+    ("y = total - discount", "y = total discount"),
+    ("Load 5 tons", "Load 5 tonnes"),
+    ("A bottle of rosé", "A bottle of rose"),
+    ("Karin called today", "Karen called today"),
+    ("Customer called", "Customer"),
+    ("Fix this one", "Fix that one"),
 ]
 SURE = [
     ("I can't pay", "i cannot pay!"),
@@ -67,6 +114,14 @@ SURE = [
     ("MY IPHONE IS NOT CHARGING", "my iphone is not charging"),
     ("My iPhone is not charging", "my iphone is not charging"),
     ("How do I reset my password?", "how do i reset my password"),
+    ("How do I reset my password?", "How can I reset my password?"),
+    ("The café is closed", "The cafe is closed"),
+    ("Can you reset my password", "Please reset my password"),
+    ("Milk - 2 litres", "Milk 2 litres"),
+    ("The user's account is locked", "The users account is locked"),
+    ("The No-Op filter fails", "The NoOp filter fails"),
+    ("Tea and coffee are cold", "Coffee and tea are cold"),
+    ("I CANT log in", "I can't log in"),
 ]
 
 
@@ -79,6 +134,34 @@ def assert_apart(nlp, one, other):
 def test_a_difference_that_is_not_known_to_be_harmless_keeps_texts_apart(nlp, one, other):
     assert load_check("en")(one, other).objections
     assert_apart(nlp, one, other)
+
+
+@pytest.mark.parametrize("recase", [str.upper, str.lower, str.title])
+def test_other_words_stay_apart_in_any_case(recase):
+    pairs = [("I will resign", "I will re-sign"), ("We are notable", "We are not able")]
+    pairs += [("Sí quiero", "Si quiero"), ("Hi john, it is paid", "Hi mary, it is paid")]
+    for one, other in pairs:
+        assert load_check("en")(recase(one), recase(other)).objections, one
+
+
+def test_a_signature_with_a_typo_excuses_nothing_else(nlp):
+    signature = (
+        "\n\nThis message is confidential and intended only for the person named above. "
+        "If you received it in error, tell the sender and delete all copies of it."
+    )
+    mistyped = signature.replace("received", "recieved")
+    pairs = [pair for pair in APART if pair[0] != "???" and not pair[0].startswith("Good")]
+    pairs += [("Pay John", "Pay for John"), ("Send the confidential report", "Send the report")]
+    for one, other in pairs:
+        assert load_check("en")(one + signature, other + mistyped).objections, one
+    texts = ["My lamp buzzes" + signature, "Hi, my lamp buzzes" + mistyped]
+    assert textsim.find_duplicates(nlp, texts).groups == [[0, 1]]
+
+
+def test_a_swap_is_seen_in_a_text_too_long_to_align():
+    filler = " ".join(f"line {number} is fine." for number in range(200))
+    one, other = f"Ann paid Bob. {filler} I recieve it", f"Bob paid Ann. {filler} I receive it"
+    assert load_check("en")(one, other).objections
 
 
 @pytest.mark.parametrize("one, other", SURE)

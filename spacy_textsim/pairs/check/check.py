@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from ...text.lexicon import load_lexicon
 from ..alignment.differences import Part
-from .forms import find_case_changes, find_moved_negations, find_questions, find_swaps
+from .forms import find_case_changes, find_mood_change
 from .lookalikes import surely_differ
 from .matching import Matching, match_tokens
+from .order import find_grave_moves
 from .rewording import Change, Rewording
 from .tokens import CODE, DATE, NEGATION, NUMBER, SIGN, SMALL, Reading, Token, Tokenizer
 from .usage import load_usage
@@ -76,7 +77,7 @@ class Check:
                 )
             )
             return Finding.DIFFERENT if is_grave else Finding.DOUBTFUL
-        if matching.is_reordered or rewording.is_free:
+        if matching.is_reordered or rewording.free:
             return Finding.REWORDED
         is_restyled = rewording.has_only_slips and not matching.moved
         return Finding.RESTYLED if is_restyled else Finding.EDITED
@@ -86,15 +87,9 @@ class Check:
     ) -> list[tuple[str, Offsets, Offsets]]:
         recased = find_case_changes(readings, matching, self._vocabulary)
         found = [("case", _get_offsets(one), _get_offsets(other)) for one, other in recased]
-        ones, others = (find_questions(reading, self._usage) for reading in readings)
-        if len(ones) != len(others):
-            found.append(
-                ("mood", ones[-1], None) if ones[len(others) :] else ("mood", None, others[-1])
-            )
-        moved = [
-            *find_moved_negations(readings),
-            *find_swaps(readings[0].tokens, matching, self._usage),
-        ]
+        if mood := find_mood_change(readings, self._usage):
+            found.append(("mood", *mood))
+        moved = find_grave_moves(readings, matching, self._vocabulary)
         partners = dict(matching.equal) if moved else {}
         return found + [("order", _get_offsets(t), _get_offsets(partners.get(t))) for t in moved]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .usage import Usage
 
-_QUOTED_LINE = re.compile(r"^\s*>.*", re.MULTILINE)
+_QUOTED_LINE = re.compile(r"^[ \t]*>.*", re.MULTILINE)
 _WORD = re.compile(r"[^\W_]+")
 _BREAKS = "\n.,;:!?。，！？"
 
@@ -24,9 +24,10 @@ class CourtesyFinder:
             for name, patterns in (("opening", usage.openings), ("closing", usage.closings))
             for number, pattern in enumerate(patterns)
         ]
-        # It stands apart, unlike "thanks to the delay" and "print hello".
+        # It stands apart, unlike "thanks to the delay", "Password: hello" and "hello.txt".
         self._pattern = re.compile(
-            rf"(?<![^{_BREAKS}])[ \t]*(?:{'|'.join(groups) or '(?!)'})[ \t]*(?:[{_BREAKS}]+|$)"
+            rf"(?<![^{_BREAKS}])(?<!:)(?<!\w\.(?=\w))[ \t]*(?:{'|'.join(groups) or '(?!)'})"
+            rf"(?!\.\w)[ \t]*(?:[{_BREAKS}]+|$)"
         )
 
     def __call__(self, text: str, folded: str) -> list[Courtesy]:
@@ -45,10 +46,11 @@ def _judge(matches: list[re.Match[str]], said: str) -> Iterator[Courtesy]:
     words = list(_WORD.finditer(said))
     first = words[0].start() if words else len(said)
     has_message = any(not word[0].istitle() for word in words)
+    first_line = said.rfind("\n", 0, first)
     for match in matches:
-        name = match.lastgroup or ""
-        is_on_first_line = "\n" not in match.string[match.start() : first]
-        is_idle = first < match.start() or (
-            has_message and (name.startswith("opening") or is_on_first_line)
-        )
+        name, start = match.lastgroup or "", match.start()
+        if name.startswith("opening"):  # After other words it may be none: "Honolulu, HI".
+            is_idle = has_message if start <= first else said[start - 1] != ","
+        else:
+            is_idle = first < start or (has_message and first_line < start)
         yield Courtesy(match.start(name), match.end(), "" if is_idle else name)

@@ -1,30 +1,17 @@
-"""Differences that change no word: case, mood and word order."""
+"""Differences that change no word: case and mood."""
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from .matching import Matching
-from .tokens import (
-    CODE,
-    COMMA,
-    DATE,
-    NEGATION,
-    NUMBER,
-    REQUEST,
-    SENTENCE,
-    SIGN,
-    SMALL,
-    Reading,
-    Token,
-)
+from .tokens import CODE, DATE, NEGATION, NUMBER, REQUEST, SENTENCE, SMALL, Reading, Token
 from .usage import Usage
 from .words import Vocabulary
 
 MAX_UNIT_LENGTH = 3
 # Of a name such as "iPhone", whose inner capitals people leave out.
 MIN_BRAND_LENGTH = 5
-MAX_ITEM_TOKENS = 5
 
 
 def find_case_changes(
@@ -70,8 +57,28 @@ def _has_meaningful_case(
     return len(key) == 1 or key in vocabulary.function_words or not vocabulary.is_familiar(key)
 
 
-def find_questions(reading: Reading, usage: Usage) -> list[tuple[int, int]]:
-    """For each question, the offsets of its mark or else of its first word. A request is none."""
+class Question(NamedTuple):
+    offsets: tuple[int, int]  # of its mark, or else of its first word
+    tokens: list[Token]
+
+
+def find_mood_change(
+    readings: tuple[Reading, Reading], usage: Usage
+) -> tuple[tuple[int, int] | None, tuple[int, int] | None] | None:
+    """The offsets of a question that only one of the texts asks."""
+    ones, others = (_find_questions(reading, usage) for reading in readings)
+    if len(ones) != len(others):
+        return (ones[-1].offsets, None) if len(ones) > len(others) else (None, others[-1].offsets)
+    asked = {token.key for question in others for token in question.tokens}
+    stated = {token.key for token in readings[1].tokens} - asked if asked else set()
+    for offsets, tokens in ones:
+        if tokens[-1].key in stated and tokens[-1].kind != SMALL:
+            return offsets, None
+    return None
+
+
+def _find_questions(reading: Reading, usage: Usage) -> list[Question]:
+    """A request is none."""
     tokens, questions = reading.tokens, []
     starts = [at for at, token in enumerate(tokens) if token.pause == SENTENCE]
     for start, stop in pairwise([*starts, len(tokens)]):
@@ -84,44 +91,11 @@ def find_questions(reading: Reading, usage: Usage) -> list[tuple[int, int]]:
         ):
             continue
         if stop in reading.question_marks:
-            questions.append(reading.question_marks[stop])
+            questions.append(Question(reading.question_marks[stop], tokens[start:stop]))
         elif (
             first.key in usage.asking_words
             or (first.key in usage.asking_before_auxiliary and second in usage.auxiliaries)
             or (first.key in usage.auxiliaries and second in usage.subjects)
         ):
-            questions.append((first.start, first.end))
+            questions.append(Question((first.start, first.end), tokens[start:stop]))
     return questions
-
-
-def find_moved_negations(readings: tuple[Reading, Reading]) -> Iterator[Token]:
-    """Those of the first text that deny another word in the second, or stand alone there."""
-    scopes, other_scopes = (list(_list_scopes(reading.tokens)) for reading in readings)
-    if len(scopes) == len(other_scopes) > 0:
-        denied = Counter(scope for _, scope in other_scopes)
-        keys = [{token.key for token in reading.tokens} | {""} for reading in readings]
-        if all(scope in keys[0] for scope in denied):
-            yield from (token for token, scope in scopes if scope in keys[1] and not denied[scope])
-
-
-def _list_scopes(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
-    for at, token in enumerate(tokens):
-        if token.kind == NEGATION:
-            following = tokens[at + 1 : at + 1 + MAX_ITEM_TOKENS]
-            scope = next((next_ for next_ in following if next_.pause or next_.kind != SMALL), None)
-            yield token, "" if scope is None or scope.pause else scope.key
-
-
-def find_swaps(tokens: list[Token], matching: Matching, usage: Usage) -> Iterator[Token]:
-    """Two words that each took the other's place, unless they are items of one list."""
-    heirs: dict[tuple[str, str], Token] = {}
-    for ones, others in matching.blocks:
-        for one in ones[:MAX_ITEM_TOKENS]:
-            if one in matching.moved and one.kind not in (SMALL, SIGN):
-                heirs.update(((one.key, other.key), one) for other in others[:MAX_ITEM_TOKENS])
-    for (key, heir), one in heirs.items():
-        if (other := heirs.get((heir, key))) and one.start < other.start:
-            between = [token for token in tokens if one.start < token.start <= other.start]
-            if not any(t.key in usage.conjunctions or t.pause == COMMA for t in between):
-                yield from (one, other)
-                return

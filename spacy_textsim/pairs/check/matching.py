@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 from operator import attrgetter
 
-from .tokens import NEGATION, NO_PAUSE, REQUEST, SIGN, SMALL, Token
+from .tokens import CODE, NEGATION, NO_PAUSE, NUMBER, REQUEST, SIGN, SMALL, Token
 
 # Aligning takes quadratic time, so a longer changed stretch counts as one replacement.
 MAX_ALIGNED_TOKENS = 600
@@ -78,34 +79,49 @@ def _match_spacing(
     """Move into `equal` the runs that differ only in spaces and hyphens, and return the rest."""
     if not all(block) or len(block[0]) + len(block[1]) < 3:
         return block
-    runs = {joined.key: (joined, run) for joined, run in _join_runs(block[1], prefixes)}
+    runs = {joined.key: (joined, run) for joined, run in _join_runs(block[1])}
     used: tuple[set[Token], set[Token]] = set(), set()
-    for joined, run in _join_runs(block[0], prefixes):
+    for joined, run in _join_runs(block[0]):
         partner, other_run = runs.get(joined.key, (joined, []))
-        is_respaced = other_run and [t.key for t in run] != [t.key for t in other_run]
-        if is_respaced and used[0].isdisjoint(run) and used[1].isdisjoint(other_run):
+        if not (other_run and used[0].isdisjoint(run) and used[1].isdisjoint(other_run)):
+            continue
+        parts, other_parts = ([_squeeze(t).lower() for t in r] for r in (run, other_run))
+        is_camel_case = joined.form == partner.form and not (
+            joined.form.isupper() or joined.form[1:].islower()
+        )
+        if parts != other_parts and (
+            is_camel_case or not any(_changes_sense(r, prefixes) for r in (run, other_run))
+        ):
             equal.append((joined, partner))
             used[0].update(run)
             used[1].update(other_run)
     return [t for t in block[0] if t not in used[0]], [t for t in block[1] if t not in used[1]]
 
 
-def _join_runs(
-    tokens: list[Token], prefixes: frozenset[str]
-) -> Iterator[tuple[Token, list[Token]]]:
+def _join_runs(tokens: list[Token]) -> Iterator[tuple[Token, list[Token]]]:
     for at, first in enumerate(tokens):
-        form = ""
+        form, kind = "", CODE if first.kind == NUMBER else first.kind  # so that its case counts
         for stop, token in enumerate(tokens[at : at + MAX_JOINED_TOKENS], at + 1):
-            if token.kind == SIGN or (form and not _may_join(tokens[stop - 2], token, prefixes)):
+            if token.kind == SIGN or (form and not _may_join(tokens[stop - 2], token)):
                 break
-            form += token.form.replace(" ", "")
-            yield first._replace(key=form.lower(), form=form, end=token.end), tokens[at:stop]
+            form += _squeeze(token)
+            yield (
+                Token(form.lower(), kind, form, first.start, token.end, first.pause),
+                tokens[at:stop],
+            )
 
 
-def _may_join(before: Token, token: Token, prefixes: frozenset[str]) -> bool:
-    if token.pause != NO_PAUSE or not 0 <= token.start - before.end <= 2:
-        return False
-    if before.form[-1].isdigit() and token.form[0].isdigit():
-        return False
-    is_word = token.form.islower()  # unlike the parts of "No-Op"
-    return not (is_word and (before.kind == NEGATION or before.key in prefixes))
+def _squeeze(token: Token) -> str:
+    return token.form.replace(" ", "")
+
+
+def _may_join(before: Token, token: Token) -> bool:
+    is_next = token.pause == NO_PAUSE and 0 <= token.start - before.end <= 2
+    return is_next and not (before.form[-1].isdigit() and token.form[0].isdigit())
+
+
+def _changes_sense(run: list[Token], prefixes: frozenset[str]) -> bool:
+    """When it is written another way: "not able", "nowhere", "re-sign", but not "A 12"."""
+    return any(token.kind == NEGATION for token in run) or any(
+        before.key in prefixes and token.key.isalpha() for before, token in pairwise(run)
+    )

@@ -1,7 +1,9 @@
 """Which of the words that two texts do not share may be left to the scorer."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+from operator import attrgetter
 
 from .matching import Block, Matching
 from .tokens import CODE, REQUEST, SENTENCE, SMALL, WORD, Reading, Token
@@ -13,9 +15,13 @@ MAX_CHANGED_WORDS = 24
 # A language is told from the words around a change, since a signature may be in another.
 CONTEXT_CHARACTERS = 60
 MIN_FOREIGN_SHARE = 0.4
+# A word may be left out where it stands once more within so many.
+REPEAT_CHARACTERS = 120
 
 # In a text this short, any word is much of what it says.
 MAX_SHORT_TOKENS = 12
+# Of a text that the scorer is to judge, the part that may lie in unchanged sentences.
+MAX_SHARED_PART = 2 / 3
 
 # A word in each text. One that was added has no partner.
 Change = tuple[Token | None, Token | None]
@@ -36,12 +42,16 @@ class Rewording:
         self._keys = {token.key for tokens in matching.left for token in tokens}
         self._left: Block = matching.left[0].copy(), matching.left[1].copy()
         self.objections: list[Change] = []
-        # Whether more changed than fillers, typos and synonyms, so that only the scorer can tell.
-        self.is_free = False
+        # What changed beside fillers, typos and synonyms, which only the scorer can judge.
+        self.free: list[Change] = []
         self.has_only_slips = True  # typos, and other spellings of one word
         self._is_recast = len(matching.blocks) > 1 and not is_short(readings)
         is_few = 0 < max(map(len, self._left)) <= MAX_CHANGED_WORDS
-        self.is_foreign = is_few and self._is_foreign()
+        self.is_foreign = is_few and any(
+            self._is_foreign(reading, token)
+            for reading, left in zip(readings, matching.left, strict=True)
+            for token in left
+        )
         self._is_readable = is_few and not self.is_foreign
         if self._is_readable:
             self._excuse()
@@ -50,9 +60,15 @@ class Rewording:
             for one, other in zip_longest(*self._left)
             if not (one and other and self._may_replace(one, other))
         ]
+        if not self.objections and self._is_drowned():
+            self.objections = self.free
 
     def _excuse(self) -> None:
-        for ones, others in self._matching.blocks:
+        for block in self._matching.blocks:
+            ones, others = (
+                [t for t in side if len(side) == 1 or t.key not in self._usage.fillers]
+                for side in block
+            )
             if len(ones) == len(others) == 1:
                 self._judge_in_place(ones[0], others[0])
         self.objections += self._find_changed_verbs()
@@ -71,15 +87,25 @@ class Rewording:
             if token in left:
                 left.remove(token)
 
-    def _is_foreign(self) -> bool:
+    def _is_drowned(self) -> bool:
+        """Whether sentences without a rewording are most of the text, and so sway the scorer."""
+        for reading, changed in zip(self._readings, zip(*self.free, strict=True), strict=False):
+            starts = [at for at, token in enumerate(reading.tokens) if token.pause == SENTENCE]
+            sentences = [reading.tokens[a:b] for a, b in pairwise([*starts, len(reading.tokens)])]
+            shared = sum(len(tokens) for tokens in sentences if set(changed).isdisjoint(tokens))
+            if any(changed) and shared > max(
+                MAX_SHORT_TOKENS, MAX_SHARED_PART * len(reading.tokens)
+            ):
+                return True
+        return False
+
+    def _is_foreign(self, reading: Reading, change: Token) -> bool:
         near = {
             token.key
-            for reading, left in zip(self._readings, self._left, strict=True)
-            for token in (reading.tokens if left else ())
+            for token in _get_context(reading, change, CONTEXT_CHARACTERS)
             if token.kind in (WORD, SMALL)
             and (token.form.islower() or token.pause == SENTENCE)
             and token.key not in self._keys
-            and any(abs(token.start - other.start) < CONTEXT_CHARACTERS for other in left)
         }
         unknown = sum(not self._words.is_word(key) for key in near)
         return unknown > 0 and unknown >= MIN_FOREIGN_SHARE * len(near)
@@ -91,13 +117,19 @@ class Rewording:
         small, rest = (one, other) if one.kind == SMALL else (other, one)
         if small.kind != SMALL:
             return
-        if self._words.are_stand_ins(one.key, other.key):
+        before, _ = self._get_neighbours(one, 0)
+        allowed = self._usage.stand_ins_after.get(before.key, "").split() if before else []
+        keys, copulas = {one.key, other.key}, self._keys & self._usage.copulas
+        turns_verb = keys & self._usage.perfect and copulas and copulas <= keys
+        if keys <= set(allowed) or (
+            self._words.are_stand_ins(one.key, other.key) and not turns_verb
+        ):
             self._settle(one, other)
         elif rest.kind == SMALL and self._words.are_rivals(one.key, other.key):
             self.objections.append((one, other))
             self._settle(one, other)
         elif small.key not in self._usage.fillers and self._is_plain(rest):
-            self.is_free = True
+            self.free.append((one, other))
             self._settle(one, other)
 
     def _find_changed_verbs(self) -> Iterator[Change]:
@@ -117,34 +149,44 @@ class Rewording:
                     yield (None, copula) if side else (copula, None)
 
     def _get_neighbours(self, token: Token, side: int) -> tuple[Token | None, Token | None]:
-        padded = [None, *self._readings[side].tokens, None]
-        at = padded.index(token)
-        return padded[at - 1], padded[at + 1]
+        tokens = self._readings[side].tokens
+        at = tokens.index(token)
+        return tokens[at - 1] if at else None, tokens[at + 1] if at + 1 < len(tokens) else None
 
     def _may_be_dropped(self, token: Token, side: int) -> bool:
+        before, after = self._get_neighbours(token, side)
+        previous = before.key if before and not token.pause else ""
+        following = after.key if after and not after.pause else ""
+        if token.key in self._usage.needs_sequel and not following:
+            return False
+        if {f"{previous} {token.key}", f"{token.key} {following}"}.intersection(self._usage.idioms):
+            return False
         if token.kind == SMALL and token.key in self._usage.fillers:
             return True
         if token.key in self._usage.speakers:  # Without its subject, "I pay" is a command.
-            _, verb = self._get_neighbours(token, side)
-            is_excused = verb is not None and verb.key in self._usage.auxiliaries
+            is_first = not previous or previous in self._words.function_words
+            is_excused = is_first and following in self._usage.auxiliaries
         elif token.kind == WORD and token.key in self._usage.light_words:
             is_excused = not _is_name(token)
         elif token.kind == WORD and token.key in self._usage.loose_words:
             is_excused = self._is_recast and not _is_name(token)
         elif token.kind == WORD and token.key not in self._words.function_words:
-            is_repeat = any(other.key == token.key for other in self._readings[1 - side].tokens)
+            near = _get_context(self._readings[side], token, REPEAT_CHARACTERS)
+            is_repeat = any(t.key == token.key and t not in self._matching.left[side] for t in near)
             rivals = (other.key for other in self._matching.left[1 - side] if other.kind == WORD)
             is_excused = is_repeat and not any(rivals)
         else:
             is_excused = token.kind in (SMALL, REQUEST)
-        self.is_free |= is_excused
+        if is_excused:
+            self.free.append((None, token) if side else (token, None))
         return is_excused
 
     def _are_one_word(self, one: Token, other: Token) -> bool:
         if CODE in (one.kind, other.kind) or not (one.key + other.key).isalpha():
             return False
         if _is_name(one) or _is_name(other):
-            return not is_short(self._readings) and self._words.are_spellings(one.key, other.key)
+            tests = self._words.are_spellings, self._words.differ_in_accents
+            return not is_short(self._readings) and any(test(one.key, other.key) for test in tests)
         return (
             self._words.are_spellings(one.key, other.key)
             or self._words.is_typo(one.key, other.key)
@@ -182,7 +224,7 @@ class Rewording:
 
     def _may_replace(self, one: Token, other: Token) -> bool:
         """Whether the scorer can be trusted to judge one word in the place of the other."""
-        self.is_free = True
+        self.free.append((one, other))
         return (
             self._is_readable
             and self._is_plain(one)
@@ -199,11 +241,22 @@ class Rewording:
             and token.key not in self._words.function_words
             and self._words.is_word(token.key)
             and self._words.is_familiar(token.key)
+            and not self._words.is_name(token.key)
         )
 
 
 def is_short(readings: tuple[Reading, Reading]) -> bool:
     return max(len(reading.tokens) for reading in readings) <= MAX_SHORT_TOKENS
+
+
+def _get_context(reading: Reading, token: Token, reach: int) -> list[Token]:
+    """The tokens within so many characters, on the same line."""
+    text, tokens, at = reading.text, reading.tokens, token.start
+    start, stop = max(0, at - reach), at + reach
+    start = max(start, text.rfind("\n", start, at))
+    stop = at + len(text[at:stop].partition("\n")[0])
+    first, last = (bisect_left(tokens, edge, key=attrgetter("start")) for edge in (start, stop))
+    return tokens[first:last]
 
 
 def _is_name(token: Token) -> bool:

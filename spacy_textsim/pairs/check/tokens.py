@@ -27,20 +27,26 @@ _TOKEN = re.compile(
     rf"""[ \t]*(?:
       (?P<word>(?:[^\W_{HAN}][\u0300-\u036f]*)+|[{HAN}])
     | (?P<face>[:;=]-?[()](?!\S))
-    | (?P<stop>[.!?…]+(?=["'`)\]]*(?!\S))|[\n\r。！？]
+    | (?P<stop>(?!(?<!\S)\.\.(?!\S))[.!?…]{{1,40}}(?=["'`)\]]*(?!\S))|[\n\r。！？]
         |(?<=[a-z]{{2}})\.(?=[A-Z][a-z])|(?<=[A-Za-z]{{2}})[!?](?=[A-Z]))
-    | (?P<comma>(?<!\d),|,(?!\d)|[;:](?=["']?(?!\S))|[，、；：—…]|\.{{3,}}
-        |(?<!\S)(?<!\d\s)(?<!\b\w\s)-+(?!\S)|(?<!\S)-+(?=\s\w\w)(?!\s\d)|(?<!\S)--(?!\S|\s\d))
+    | (?P<comma>(?<!\d),|,(?!\d)|[;:](?=["']?(?!\S))|[，、；：…]|—(?!\d)|\.{{3,}})
+    | (?P<dash>(?<!\S)(?:(?<!\d\s)(?<!\b\w\s)-+(?=[ ]\S)|-+(?=[ ](?!\d)\w\w)|--+(?!\S|\s\d)))
     | (?P<bracket>(?<!{_ALNUM})[(\[]|[)\]（）])
-    | (?P<idle>["'`„«»\s\u200b\u00ad\ufe0f\ufeff]|(?<={_LETTER})(?<!\d[eE])-(?={_ALNUM})
+    | (?P<possessive>(?<=[a-zA-Z][sS])'(?!\S))
+    | (?P<quote>["'`„«»])
+    | (?P<idle>[\s\u200b\u00ad\ufe0f\ufeff]|(?<={_LETTER})(?<!\d[eE])-(?={_ALNUM})
         |(?<=\d)-(?={_LETTER}))
     | (?P<sign>(?<!\S)--(?!\S)|\S))""",
     re.VERBOSE,
 )
 _PLAIN = str.maketrans("’‘“”‐‑–−\u00a0", "''\"\"---- ")
 _FORMULA = re.compile(r"[=<>*^|+{}]|&&|\s/\s")
+_PROGRAM = re.compile(r"\s[=!]?=\s|[{}]|\w\(\w+[,)]")
+_PATH_SIGNS = frozenset("/\\*.~-")
 _INSIDE_CODE = re.compile(rf"(?<={_ALNUM}[-./:_,@])")
 _YEAR = re.compile(r"\s,\s(\d{4})\b")
+_LABEL_NUMBER = re.compile(r"\d{1,3}")  # "12 a" may be a flat or a current; "2024 a" is neither.
+_VERSION = re.compile(r"\d+\.0")
 _BRACKETED = re.compile(r"\s?\)")
 _TRAILING_LETTERS = re.compile(r"[a-zA-Z]*$")
 
@@ -65,7 +71,8 @@ class Tokenizer:
         self.usage = usage
         self._rewriter = rewriting.Rewriter(lexicon)
         self._find_courtesies = CourtesyFinder(usage)
-        self._request = re.compile(rf"(?:{usage.requests})\b")
+        groups = "|".join(f"(?P<{key}>{pattern})" for key, pattern in usage.requests.items())
+        self._request = re.compile(rf"(?:{groups or '(?!)'})\b")
         self._negations = frozenset(lexicon.negations.split())
         self._days = frozenset(lexicon.days.split())
         spellings = index_spellings(lexicon.months + lexicon.currencies)
@@ -77,42 +84,43 @@ class Tokenizer:
         plain = text if text.isascii() else text.translate(_PLAIN)
         folded = plain.replace("İ", "i").lower()  # The one letter whose lower case is longer.
         courtesies = {found.start: found for found in self._find_courtesies(plain, folded)}
-        is_formula, is_shouted = bool(_FORMULA.search(plain)), plain.isupper()
+        mute, is_shouted = _list_mute_groups(plain), plain.isupper()
         tokens: list[Token] = []
         marks, pause, done = {}, SENTENCE, 0
-        for match in _TOKEN.finditer(plain):
+        while match := _TOKEN.match(plain, done):
             group = match.lastgroup or ""
-            start, end = match.span(group)
-            if start < done or group == "idle":
-                continue
-            if group == "stop":
-                if "?" in match[0] or "？" in match[0]:
-                    marks[len(tokens)] = start, end
+            start, done = match.span(group)
+            form = match[group]
+            if group == "stop" and "?" not in form and "？" not in form:
                 pause = SENTENCE
-            elif group == "comma" or (group == "bracket" and not is_formula):
-                pause = pause or COMMA
+            elif group == "stop" and pause != SENTENCE:  # Before its word, it is a sign of doubt.
+                marks[len(tokens)], pause = (start, done), SENTENCE
+            elif group in mute and not (group == "dash" and _is_minus(plain, done, tokens, pause)):
+                pause = pause or mute[group]
+            elif group == "possessive":  # "Owners'" is read as "owners's", unlike "owner's".
+                tokens.append(Token("s", SMALL, form, start, done, pause))
             elif start in courtesies:
                 _, done, key = courtesies[start]
                 if key:
                     tokens.append(Token(key, COURTESY, plain[start:done], start, done, pause))
                 pause = SENTENCE
             elif pause and (request := self._request.match(folded, start)):
-                done = request.end()
-                tokens.append(Token("please", REQUEST, plain[start:done], start, done, pause))
+                key, done = request.lastgroup or "", request.end()
+                tokens.append(Token(key, REQUEST, plain[start:done], start, done, pause))
                 pause = NO_PAUSE
             else:
-                form = match[group]
                 read = self._read_word if len(form) > MAX_CACHED_LENGTH else self._read_cached
                 key, kind, may_start_phrase = read(form, is_shouted)
                 count = len(tokens)
-                if may_start_phrase or plain[end : end + 1] in "'.":
-                    tokens += self._read_phrase(plain, folded, start, pause)
+                if may_start_phrase or plain[done : done + 1] in ("'", "."):
+                    tokens += self._read_phrase(plain, folded, start, pause, is_shouted)
                 if len(tokens) == count:
                     if len(key) == 1 and pause != SENTENCE:
-                        kind = self._read_letter(key if is_shouted else form, tokens[-1]) or kind
-                    tokens.append(Token(key, kind, form, start, end, pause))
+                        letter = key if is_shouted else form
+                        kind = self._read_letter(letter, plain[start - 1], tokens[-1]) or kind
+                    tokens.append(Token(key, kind, form, start, done, pause))
                 done, pause = tokens[-1].end, NO_PAUSE
-        return Reading(text, _tie_signs(tokens), marks)
+        return Reading(text, _tie_signs(plain, tokens), marks)
 
     def _read_word(self, form: str, is_shouted: bool) -> tuple[str, str, bool]:
         key = unicodedata.normalize("NFC", form.lower())
@@ -130,13 +138,18 @@ class Tokenizer:
             )
         return key, kind, key in self._starters or key[0].isdigit()
 
-    def _read_letter(self, letter: str, before: Token) -> str | None:
+    def _read_letter(self, letter: str, mark: str, before: Token) -> str | None:
         """A lone letter is a code, unless it is one of the English words."""
         if letter in "Ii" or not (letter.isascii() and letter.isalpha()):
             return None
-        return CODE if letter not in "as" or before.key in self.usage.labels else None
+        if letter == "a":
+            is_label = before.kind == NUMBER and _LABEL_NUMBER.fullmatch(before.form)
+            return CODE if is_label or before.key in self.usage.labels else None
+        return None if (mark, letter.lower()) == ("'", "s") else CODE
 
-    def _read_phrase(self, plain: str, folded: str, start: int, pause: int) -> Iterator[Token]:
+    def _read_phrase(
+        self, plain: str, folded: str, start: int, pause: int, is_shouted: bool
+    ) -> Iterator[Token]:
         """An amount, a date, initials or a contraction, if one starts here."""
         if _INSIDE_CODE.match(plain, start):
             return
@@ -154,6 +167,8 @@ class Tokenizer:
         elif rewriting.DATE in kinds:
             yield Token(" ".join(keys), DATE, form, start, end, pause)
         elif rewriting.WORD in kinds:
+            if len(form) <= 2 and form.isupper() and not is_shouted:
+                return  # "IM" is not "I am".
             for key in keys:
                 kind = CODE if "." in form else self._read_word(key, False)[1]
                 yield Token(key, kind, form, start, end, pause)
@@ -161,6 +176,10 @@ class Tokenizer:
 
     def _spell_amount(self, keys: list[str], form: str) -> str:
         unit = _TRAILING_LETTERS.search(form[-8:])[0]  # type: ignore[index]
+        if _VERSION.fullmatch(form):
+            return form
+        if unit.lower() in self.usage.vague_units:
+            return " ".join([*keys, "or so"])
         if len(keys) > 1 and unit in self.usage.cased_units:
             return " ".join([*keys[:-1], unit])
         if len(keys) == 2 and keys[1] in self.usage.metric_units and not keys[0].endswith("th"):
@@ -169,7 +188,20 @@ class Tokenizer:
         return " ".join(keys)
 
 
-def _tie_signs(tokens: list[Token]) -> list[Token]:
+def _list_mute_groups(plain: str) -> dict[str, int]:
+    """The punctuation that is no sign in this text, with the pause that it makes."""
+    if _PROGRAM.search(plain):
+        return {"idle": NO_PAUSE}
+    mute = {"idle": NO_PAUSE, "quote": NO_PAUSE, "comma": COMMA, "dash": COMMA}
+    return mute if _FORMULA.search(plain) else mute | {"bracket": COMMA}
+
+
+def _is_minus(plain: str, end: int, before: list[Token], pause: int) -> bool:
+    """As in "it is - 5", and unlike the dash of "Milk - 5 litres"."""
+    return plain[end + 1 : end + 2].isdigit() and bool(pause or before[-1].kind == SMALL)
+
+
+def _tie_signs(plain: str, tokens: list[Token]) -> list[Token]:
     """A sign equals another only between the same neighbours: "a > b" is not "b > a"."""
     signs = [at for at, token in enumerate(tokens) if token.kind == SIGN]
     tied = tokens.copy() if signs else tokens
@@ -177,5 +209,9 @@ def _tie_signs(tokens: list[Token]) -> list[Token]:
         before = tokens[at - 1].key if tokens[at].pause != SENTENCE else ""
         has_next = at + 1 < len(tokens) and tokens[at + 1].pause != SENTENCE
         after = tokens[at + 1].key if has_next else ""
-        tied[at] = tokens[at]._replace(key=f"{before} {tokens[at].key} {after}")
+        key, _, _, start, end, _ = tokens[at]
+        if key in _PATH_SIGNS:  # Nor is "rm /tmp" "rm / tmp".
+            gaps = [not side.strip() for side in (plain[start - 1 : start], plain[end : end + 1])]
+            key += "" if gaps[0] == gaps[1] else "<" if gaps[0] else ">"
+        tied[at] = tokens[at]._replace(key=f"{before} {key} {after}")
     return tied

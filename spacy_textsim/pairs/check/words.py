@@ -59,6 +59,12 @@ class Vocabulary:
         is_listed = is_in_dictionary(word, self.lang)
         return self.get_frequency(word) > 0 if is_listed is None else is_listed
 
+    def is_name(self, word: str) -> bool:
+        """The dictionary has it only with a capital."""
+        from simplemma import lemmatize
+
+        return bool(is_in_dictionary(word, self.lang)) and lemmatize(word, self.lang).istitle()
+
     def is_familiar(self, word: str) -> bool:
         return self.get_frequency(word) >= FAMILIAR_FREQUENCY
 
@@ -102,10 +108,14 @@ class Vocabulary:
         lists += [(self._classes, self._classes), (self._rivals, self._rivals)]
         return any(self._share(one, left, other, right) for left, right in lists)
 
+    def differ_in_accents(self, one: str, other: str) -> bool:
+        """Outside English, an accent makes another letter."""
+        return self.lang == "en" and (one == _strip_accents(other) or other == _strip_accents(one))
+
     def are_spellings(self, one: str, other: str) -> bool:
         """Of one word: "colour" and "color", "café" and "cafe"."""
-        if self.lang == "en" and (one == _strip_accents(other) or other == _strip_accents(one)):
-            return True  # Elsewhere an accent makes another word.
+        if self.differ_in_accents(one, other):
+            return not self.usage.loanwords.isdisjoint((one, other))
         if one[0] != other[0]:
             return False
         for pattern, replacement in self.usage.spellings.items():
@@ -122,6 +132,8 @@ class Vocabulary:
         is_coined = meant in slip and len(slip) > len(meant) and set(slip) != set(meant)
         is_too_short = min(len(slip), len(meant)) < 4 and sorted(slip) != sorted(meant)
         if is_coined or is_too_short or len(meant) < 3 or self.is_word(slip):
+            return False
+        if slip.isascii() != meant.isascii() or self.is_name(meant):
             return False
         least = max(COMMON_FREQUENCY, MIN_TYPO_RARITY * self.get_frequency(slip))
         if self.get_frequency(meant) < least or not self.is_word(meant):
