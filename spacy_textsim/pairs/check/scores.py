@@ -1,5 +1,6 @@
 """How the check's findings bear on a scorer's probabilities."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,9 @@ from .check import Finding, load_check
 DIFFERENT_SCORE, DOUBTFUL_SCORE, RESTYLED_SCORE = 0.25, 0.9, 0.97
 # The network cannot see that every edit is a listed one, which makes the pair this much likelier.
 EDITED_ODDS = 4.0
+MIN_REWORDED_WORDS = 3
+
+_WORD = re.compile(r"\w+")
 
 
 def apply_check(
@@ -35,11 +39,20 @@ def apply_check(
     else:
         is_chosen = scores >= (np.inf if threshold is None else threshold)
     for row in np.flatnonzero(is_chosen).tolist():
-        finding, objections = load_check(lang)(texts[0][row], texts[1][row])
+        one, other = texts[0][row], texts[1][row]
+        if scores[row] < min(DOUBTFUL_SCORE, threshold or 1) and _is_reworded(one, other):
+            continue
+        finding, objections = load_check(lang)(one, other)
         if corrects:
             scores[row] = _correct(scores[row].item(), finding)
         if objections and threshold is not None and scores[row] >= threshold:
             scores[row] = min(DIFFERENT_SCORE, threshold / 2)
+
+
+def _is_reworded(one: str, other: str) -> bool:
+    """So heavily that the check could only say that it has doubts."""
+    ones, others = (set(_WORD.findall(text.lower())) for text in (one, other))
+    return min(len(ones - others), len(others - ones)) >= MIN_REWORDED_WORDS
 
 
 def _correct(score: float, finding: Finding) -> float:
