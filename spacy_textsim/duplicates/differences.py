@@ -1,5 +1,6 @@
 """Where the two texts of a pair differ. Unlike `explain`, this needs no scorer."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ..pairs.alignment.differences import Part, find_gravest
@@ -17,17 +18,19 @@ def find_differences(
     limit: int,
     *,
     has_passed: bool = False,
+    thorough_count: float = math.inf,
 ) -> Iterator[tuple[list[Part], int]]:
     """Each pair's gravest differences, and the count of all.
 
     The check is slow. It has nothing to add about pairs that have passed it, or to a full list.
+    After `thorough_count` pairs, it reads only those in which the alignment sees no difference.
     """
     ones, others = ([text[:MAX_CHARACTERS] for text in side] for side in (kept_texts, texts))
     found: Iterator[tuple[list[Part], int]] = (([], 0) for _ in ones)
     if ones and table.splitter.characters is not None:
         found = find_gravest(load_reader(lang, table), ones, others, limit)
-    for one, other, (parts, count) in zip(ones, others, found, strict=True):
-        if count < MAX_NAMED_DIFFERENCES and not has_passed:
+    for at, (one, other, (parts, count)) in enumerate(zip(ones, others, found, strict=True)):
+        if count < (MAX_NAMED_DIFFERENCES if at < thorough_count else 1) and not has_passed:
             parts = complete_differences(lang, one, other, parts)
             count = len(parts)
         yield parts[:limit], count
