@@ -17,7 +17,9 @@ function listDecided() {
       if (!found.has(key)) found.set(key, [head, [pair], 0]);
     }
   }
-  return [...review.decisions.keys()].reverse().map((key) => found.get(key));
+  // A report of the same texts, but with other options, may not list the pair.
+  const makeBare = (one, other) => [[one], [[[other], null, "", [], []]], 0];
+  return [...review.decisions].reverse().map(([key, pair]) => found.get(key) ?? makeBare(...pair));
 }
 
 function spell(card) {
