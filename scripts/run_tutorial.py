@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 WIDTH = 1000
 # Each picture's page, and its height in pixels.
 PICTURES = {
-    "duplicates": ("duplicates.html", 1060),
+    "duplicates": ("duplicates.html", 830),
     "topics": ("topics.html", 1300),
     "router": ("router/report.html", 810),
 }

@@ -32,6 +32,8 @@ def read_decisions(path: Path) -> list[tuple[str | bool, ...]]:
     with naming_file(path):
         for row, (pair, value, keep) in enumerate(zip(pairs, values, keeps, strict=True), 1):
             side = folded(as_text(keep))
+            if not all(map(str.strip, pair)):
+                raise FileError("a text is missing.", row=row)
             if value not in (0, 1):
                 raise FileError(f"the label is {value:g}. Expected yes or no, or 1 or 0.", row=row)
             if side and side not in _SIDES:

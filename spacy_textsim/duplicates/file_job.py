@@ -38,7 +38,7 @@ def dedupe_rows(
                 f"{against}: an index holds only texts and ids. For --within or --label-column, "
                 "give --against the file itself."
             )
-        index = Index(nlp).from_disk(against)
+        index = Index(nlp, encoder=settings.get("encoder")).from_disk(against)
         other, settings["against"] = Source.from_index(index, str(against)), index
     elif against is not None:
         other = Source.from_rows(against, columns, id_column, label_column)

@@ -67,6 +67,8 @@ def find_duplicates(
         raise TextsimError(
             "`keep` and `keep_max` conflict with `against`, whose rows are all kept."
         )
+    if isinstance(against, Index) and against.encoder and against.encoder.is_named:
+        encoder = encoder or against.encoder
     decided = Decisions(decisions, given)
     references, places, reference_count = _choose_references(against, given, decided)
     check_row_count(len(references) + len(given), "Use `textsim dedupe --workers` or a cluster.")

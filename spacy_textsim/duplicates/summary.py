@@ -74,10 +74,11 @@ def describe_decisions(found: Duplicates) -> list[str]:
     if not found.decisions:
         return []
     present = {*found.inputs.source.texts, *found.inputs.target.texts}
-    absent = sum(not present.issuperset(decision[:2]) for decision in found.decisions)
+    absent = [item[:2] for item in found.decisions if not present.issuperset(item[:2])]
     read = f"Read {_count(len(found.decisions), 'decision')}."
     if absent:
-        read += f" In {absent:,} of them, a text is not among these rows."
+        text = next(text for text in absent[0] if text not in present)
+        read += f" In {len(absent):,} of them, a text is in no row, such as {text[:60]!r}."
     return [read, *describe_precision(*found.precision)]
 
 

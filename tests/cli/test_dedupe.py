@@ -4,13 +4,15 @@ import csv
 import io
 import json
 import logging
+import pickle
 from pathlib import Path
 
 import pytest
 import srsly
 
-from spacy_textsim import TextsimError, compare, find_duplicates
+from spacy_textsim import Index, TextsimError, compare, find_duplicates
 from spacy_textsim.duplicates.summary import describe_precision
+from tests.encoders import Letters
 
 KETTLE, KETTLE_AGAIN = "Brewix KT-4410 kettle, steel, 1.7 litres", "brewix steel kettle KT4410 1.7L"
 LAMP = "My lamp buzzes"
@@ -75,7 +77,10 @@ def test_decisions_and_the_chosen_row_outrank_the_models_and_the_rule(dedupe, ca
             ]
         )
     assert dedupe("--decisions decided.csv --keep longest --drop")["id"] == list("bcdf")
-    assert "Read 3 decisions. In 1 of them, a text is not among these rows." in caplog.text
+    assert (
+        "Read 3 decisions. In 1 of them, a text is in no row, such as 'A row that is gone'."
+        in caplog.text
+    )
 
 
 @pytest.mark.parametrize("step", [1, -1])
@@ -83,6 +88,21 @@ def test_a_text_that_was_preferred_to_a_chosen_one_is_kept(nlp, step):
     decisions = [("tea", "rain", True, "rain"), ("rain", "owl", True, "owl")][::step]
     found = find_duplicates(nlp, ["tea", "rain", "owl"], decisions=decisions, encoder="none")
     assert (found.groups, found.decisions) == ([[2, 0, 1]], decisions)
+
+
+def test_a_result_can_be_pickled_and_still_gives_its_columns(nlp):
+    found = find_duplicates(nlp, TEXTS, encoder="none")
+    assert pickle.loads(pickle.dumps(found)).to_frame().equals(found.to_frame())
+
+
+def test_an_index_lends_its_named_encoder(nlp):
+    (index := Index(nlp, encoder=Letters())).add(TEXTS[:2])
+    settings = {"against": index, "verify": False, "threshold": 0.7}
+    lent, named, plain = (
+        find_duplicates(nlp, TEXTS[2:], encoder=encoder, **settings).scores.tolist()
+        for encoder in (None, Letters(), "none")
+    )
+    assert lent == named != plain
 
 
 def test_precision_has_wilsons_interval():
@@ -107,6 +127,7 @@ def test_an_index_is_searched_like_its_file_and_gives_its_ids(textsim, dedupe, c
         ("", "a,b,yes,|c,d,no,|b,a,no,", "d.csv: the decisions in rows 1, 3 contradict"),
         ("", "a,b,yes,text1|b,a,yes,text1", "d.csv: .* rows 1, 2 .* the text to keep"),
         ("", "a,b,yes,|c,d,maybe,", "d.csv: row 2: the label 'maybe'"),
+        ("", "a,b,1,|c,,0,", "d.csv: row 2: a text is missing"),
         ("", "a,b,1,|c,d,4,", "d.csv: row 2: the label is 4"),
         ("", "a,b,yes,left", "d.csv: row 1: keep is 'left'"),
         ("", "a,b,no,text1", "d.csv: row 1: keep is filled"),
