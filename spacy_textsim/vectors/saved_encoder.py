@@ -7,7 +7,7 @@ from spacy.language import Language
 from thinc.api import Config
 
 from ..core.errors import TextsimError
-from ..core.links import require_link
+from ..core.links import get_link, require_link
 from ..core.names import free_name
 from ..nn.configs import naming_config_errors
 from .encoders import EMBEDDED
@@ -48,9 +48,9 @@ def prepare_training(
 
 
 def link_encoder(nlp: Language, user: Any, encoder: JobEncoder) -> None:
-    """Name it in a component's `encoder` setting. If the pipeline lacks it, it is added disabled.
+    """Name it in a component's `encoder` setting, and add it if the pipeline lacks it.
 
-    The component still reads it, and `nlp(text)` does not pay for a vector that nobody asked for.
+    The embedded one is added disabled, so that `nlp(text)` pays for it only where there is doubt.
     """
     held = [pipe for _, pipe in nlp.components if isinstance(pipe, SentenceEncoder)]
     same = next((pipe for pipe in held if pipe.network.fingerprint == encoder.fingerprint), None)
@@ -60,7 +60,8 @@ def link_encoder(nlp: Language, user: Any, encoder: JobEncoder) -> None:
         config = {"model": encoder.component.model_name, "key": key}
         added = nlp.add_pipe("sentence_encoder", name, before=user.name, config=config)
         same = cast(SentenceEncoder, added).use(encoder.component)
-        nlp.disable_pipe(name)
+        if not encoder.is_named:
+            nlp.disable_pipe(name)
     elif same.awaits_object:
         same.use(encoder.component)
     user.encoder = same
@@ -71,6 +72,11 @@ def get_linked_encoder(user: Any, fingerprint: str | None) -> SentenceEncoder | 
     """The one that a component was trained with, if it was trained with one."""
     if fingerprint is None:
         return None
+    if get_link(user, "encoder") is None and user.lang == "en":
+        # Whoever copies a pipeline's enabled components to another leaves the embedded one behind.
+        embedded = make_component(user.lang, EMBEDDED)
+        if embedded.network.fingerprint == fingerprint:
+            return embedded
     if user.encoder_name is not None:
         linked = require_link(user, "encoder", user.name)
         if linked.network.fingerprint == fingerprint:

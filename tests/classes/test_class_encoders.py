@@ -68,6 +68,22 @@ def test_a_saved_pipeline_brings_its_encoder(untested, tickets, tmp_path, monkey
         predict(nlp, tickets)
 
 
+def test_the_enabled_components_are_enough_to_copy(untested, tickets, tmp_path):
+    named = train(CATS + TEAS, LABELS, Letters("ктae"))
+    assert "sentence_encoder" in named.pipe_names
+    nlp, expected = spacy.blank("en"), predict(untested[0], tickets)
+    untested[0].to_disk(tmp_path / "trained")
+    trained = spacy.load(tmp_path / "trained")
+    for name in trained.pipe_names:
+        nlp.add_pipe(name, source=trained)
+    nlp.to_disk(tmp_path / "copied")
+    nlp = spacy.load(tmp_path / "copied")
+    assert np.array_equal(predict(nlp, tickets), expected)
+    nlp.get_pipe("sif_classifier").cfg["encoder"] = "of an earlier release"
+    with pytest.raises(TextsimError, match="needs a sentence_encoder"):
+        predict(nlp, tickets)
+
+
 def test_another_encoder_is_refused(untested):
     for nlp in untested:
         with pytest.raises(TextsimError, match="not made with this encoder"):
