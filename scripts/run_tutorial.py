@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 WIDTH = 1000
 # Each picture's page, and its height in pixels.
 PICTURES = {
-    "duplicates": ("duplicates.html", 830),
+    "duplicates": ("duplicates.html#likely", 830),
     "topics": ("topics.html", 1300),
     "router": ("router/report.html", 810),
 }
@@ -43,14 +43,12 @@ def fill_in(page: str, folder: Path) -> str:
     return re.sub(r"(?s)(?<=```console\n).*?(?=```)", run_block, page)
 
 
-def photograph(page: Path, height: int, target: Path) -> None:
+def photograph(address: str, height: int, target: Path) -> None:
     options = ["--headless", "--hide-scrollbars", "--disable-background-networking"]
     if os.geteuid() == 0:
         options.append("--no-sandbox")  # Chromium's sandbox does not start as root.
     size, output = f"--window-size={WIDTH},{height}", f"--screenshot={target}"
-    subprocess.check_output(
-        ["chromium", *options, size, output, page.as_uri()], stderr=subprocess.STDOUT
-    )
+    subprocess.check_output(["chromium", *options, size, output, address], stderr=subprocess.STDOUT)
     # A palette makes the file much smaller.
     picture = Image.open(target).convert("RGB")
     picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(target, optimize=True)
@@ -61,7 +59,8 @@ def main() -> None:
         for path in ROOT / "README.md", ROOT / "docs" / "tutorial.md":
             path.write_text(fill_in(path.read_text("utf-8"), Path(folder)), "utf-8")
         for name, (page, height) in PICTURES.items():
-            photograph(Path(folder, page), height, ROOT / "docs" / "images" / f"{name}.png")
+            address = f"{Path(folder).as_uri()}/{page}"
+            photograph(address, height, ROOT / "docs" / "images" / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -166,7 +166,13 @@ get("review").addEventListener("click", ({ target }) => {
   const follows = isButton && !target.closest("article, #download");
   if (isButton || (target.closest("article") && getSelection().isCollapsed)) draw(follows);
 });
-for (const tab of tabs) tab.onclick = () => showList(tab.value);
+for (const tab of tabs) {
+  // The address holds the list, so that a reload comes back to it.
+  tab.onclick = () => {
+    location.replace(`#${tab.value}`);
+    showList(tab.value);
+  };
+}
 get("previous").onclick = () => turnPage(-1);
 get("next").onclick = () => turnPage(1);
 get("undo").onclick = undo;
@@ -181,5 +187,6 @@ addEventListener("storage", () => {
   draw(false);
 });
 
-showList((tabs.find((tab) => data.lists[tab.value].length) ?? tabs[0]).value);
+const linked = tabs.find((tab) => `#${tab.value}` === location.hash);
+showList((linked ?? tabs.find((tab) => data.lists[tab.value].length) ?? tabs[0]).value);
 draw(review.steps.length > 0);
