@@ -10,7 +10,8 @@ from tests.components.cases import CASES, add, add_needs, build, run
 from tests.stored.answers import roughly
 from tests.stored.test_samples import ANSWERS, SAMPLES, answer
 
-USERS = pytest.mark.parametrize("case", CASES[1:], ids=lambda case: case.factory)
+LINKED = [case for case in CASES if case.factory not in ("sif_vectorizer", "sentence_encoder")]
+USERS = pytest.mark.parametrize("case", LINKED, ids=lambda case: case.factory)
 
 
 def make_other_table():
