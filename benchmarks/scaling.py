@@ -1,7 +1,9 @@
 """Two one-thread workers against one, from files to files. The workers are started beforehand."""
 
+from spacy_textsim.cluster.dedupe_job import dedupe_files
+
 from .measuring import Row, time_once
-from .sharding import dedupe, make_job, start_workers, write_files
+from .sharding import make_job, start_workers, write_files
 
 ROWS = 1_000_000
 
@@ -14,4 +16,4 @@ def run(corpora):
 
 def time_dedupe(folder, workers):
     with start_workers(workers) as client:
-        return time_once(lambda: dedupe(make_job(client, folder)))[0]
+        return time_once(lambda: dedupe_files(make_job(client, folder)))[0]

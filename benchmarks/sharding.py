@@ -29,7 +29,7 @@ MEMORY_LIMIT = int(200e6 + count_fixed_bytes() / USABLE_SHARE)
 def run(corpora):
     sentences = corpora.split_sentences()
     million = sentences[-1_000_000:]
-    yield from compare(million, textsim.find_duplicates(make_pipeline(), million).duplicate_of)
+    yield from compare(million, textsim.find_duplicates(make_pipeline(), million))
     yield from overfill(sentences)
 
 
@@ -60,14 +60,8 @@ def make_job(client, folder):
     return Job(nullcontext(client), folder / "*.parquet", folder / "out", None, [])
 
 
-def dedupe(job):
-    unset = dict.fromkeys(["against", "within", "id_column", "shard_rows"])
-    dedupe_files(job, threshold=DEFAULT_THRESHOLD, verify=True, drop=False, **unset)
-
-
-def read_pointers(job):
-    table = pq.read_table(job.output, columns=["duplicate_of"])
-    return table["duplicate_of"].fill_null(0).to_numpy() - 1
+def read_pointers(job, column="duplicate_of"):
+    return pq.read_table(job.output, columns=[column])[column].fill_null(0).to_numpy() - 1
 
 
 def read_costs(client):
@@ -84,11 +78,11 @@ def read_costs(client):
 def compare(texts, expected):
     with write_files(texts) as folder, start_workers(2) as client:
         job, before = make_job(client, folder), read_costs(client)
-        dedupe(job)
+        dedupe_files(job)
         seconds, shuffled = (read_costs(client) - before) / len(texts)
         yield Row("dedupe: CPU microseconds a row", 1e6 * seconds)
         yield Row("- bytes shuffled a row", shuffled, "of text", np.mean(list(map(len, texts))))
-        found = read_pointers(job)
+        found, likely = read_pointers(job), read_pointers(job, "likely_duplicate_of")
         for work, count in ((make_vectors, len(texts)), (make_keyphrases, 2 * FILE_ROWS)):
             with write_files(texts[:count]) as part:
                 before = read_costs(client)
@@ -97,18 +91,20 @@ def compare(texts, expected):
             yield Row(f"{work.__name__}: CPU microseconds a row", 1e6 * seconds)
 
     is_repeat = find_firsts(texts) != np.arange(len(texts))
-    for name, mask in (("duplicates", True), ("those that are no exact repeats", ~is_repeat)):
-        ours, theirs = (found >= 0) & mask, (expected >= 0) & mask
-        yield Row(name, ours.sum(), "one machine", theirs.sum())
-        for what, same in (
-            ("marked", ours & theirs),
-            ("with the same kept row", found == expected),
-        ):
-            yield Row(f"- % of one machine's {what} on the cluster", 100 * same[theirs].mean())
-            yield Row(f"- % of the cluster's {what} on one machine", 100 * same[ours].mean())
+    yield from agree("sure duplicates", found, expected.duplicate_of)
+    yield from agree("those that are no exact repeats", found, expected.duplicate_of, ~is_repeat)
+    yield from agree("likely duplicates", likely, expected.likely_of)
     pairs = [(texts[row], texts[found[row]]) for row in np.flatnonzero(found >= 0)]
     scores = textsim.compare(make_pipeline("paraphrase_scorer"), [p for p in pairs if p[0] != p[1]])
     yield Row("duplicates that fail when scored again", np.sum(scores < DEFAULT_THRESHOLD))
+
+
+def agree(name, found, expected, mask=True):
+    ours, theirs = (found >= 0) & mask, (expected >= 0) & mask
+    yield Row(name, ours.sum(), "one machine", theirs.sum())
+    for what, same in (("marked", ours & theirs), ("with the same kept row", found == expected)):
+        yield Row(f"- % of one machine's {what} on the cluster", 100 * same[theirs].mean())
+        yield Row(f"- % of the cluster's {what} on one machine", 100 * same[ours].mean())
 
 
 def overfill(sentences):
@@ -119,7 +115,7 @@ def overfill(sentences):
     texts = sentences + list(map(" ".join, np.random.default_rng(0).choice(words, (missing, 15))))
     with write_files(texts) as folder, start_workers(2, memory_limit=f"{MEMORY_LIMIT}B") as client:
         job, workers, before = make_job(client, folder), set(client.nthreads()), read_costs(client)
-        dedupe(job)
+        dedupe_files(job)
         yield Row("rows written by two small workers", len(read_pointers(job)), "read", len(texts))
         size = len(set(texts)) * row_bytes
         yield Row("- MB of distinct vectors", size / 1e6, "both limits", 2 * MEMORY_LIMIT / 1e6)

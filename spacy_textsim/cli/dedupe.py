@@ -78,17 +78,16 @@ def dedupe(
     from ..duplicates.file_job import dedupe_rows
     from ..duplicates.output import list_columns, list_survivors
     from ..duplicates.summary import summarize
-    from ..pairs.pipelines import get_threshold
 
     cluster = Cluster(scheduler, workers, memory_limit)
-    refused: dict[str, Any] = {"report": report, "label_column": label_column, "encoder": encoder}
-    refused |= {"decisions": decisions, "keep": keep, "keep_max": keep_max}
-    refused |= {"drop_likely": drop_likely or None}
-    if job := cluster.plan(file, output, model, columns, reading, **refused):
+    refused: dict[str, Any] = {
+        "report": report,
+        "label_column": label_column,
+        "decisions": decisions,
+    }
+    if job := cluster.plan(file, output, model, columns, reading, encoder=encoder, **refused):
         from ..cluster.dedupe_job import dedupe_files
 
-        if threshold is None:
-            threshold = get_threshold(job.nlp, verify) if job.nlp else DEFAULT_THRESHOLD
         dedupe_files(
             job,
             threshold=threshold,
@@ -97,6 +96,9 @@ def dedupe(
             id_column=id_column,
             verify=verify,
             drop=drop,
+            drop_likely=drop_likely,
+            keep=str(keep or Keep.FIRST),
+            keep_max=keep_max,
             shard_rows=shard_rows,
         )
         return

@@ -34,9 +34,10 @@ class Names(NamedTuple):
     text: list[str]
     within: str | None = None
     id: str | None = None
+    keep_max: str | None = None
 
     def list_all(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, [*self.text, self.within, self.id])))
+        return list(dict.fromkeys(filter(None, [*self.text, self.within, self.id, self.keep_max])))
 
 
 def find_names(pieces: Sequence[Piece], wanted: Names) -> Names | None:

@@ -45,8 +45,11 @@ class Partition:
         return (read_chunk(path, self.own_schema) for path in self.paths)
 
     def read_texts(self, start: int) -> pd.DataFrame:
-        groups = self._read_column(self.names.within).cells if self.names.within else None
-        return make_texts(start, self.list_texts(), groups)
+        groups, values = (
+            self._read_column(name).cells if name else None
+            for name in (self.names.within, self.names.keep_max)
+        )
+        return make_texts(start, self.list_texts(), groups, values)
 
     def list_texts(self) -> list[str]:
         return Rows(list(map(self._read_column, self.names.text))).texts(self.names.text)

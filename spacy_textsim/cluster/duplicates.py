@@ -1,9 +1,11 @@
 """The stages of finding duplicates on a cluster."""
 
+from functools import partial
 from typing import NamedTuple
 
 import dask
 import dask.dataframe as dd
+import numpy as np
 import pandas as pd
 from distributed import get_client
 from spacy.language import Language
@@ -12,17 +14,22 @@ from ..core.errors import TextsimError
 from ..core.limits import check_threshold
 from ..duplicates.groups import KEPT
 from ..duplicates.summary import Counts
-from ..pairs.pipelines import choose_scoring_pipeline
+from ..duplicates.verifier import NO_SCORER_CURE
+from ..pairs.pipelines import choose_scoring_pipeline, get_threshold
 from ..search.shards import OVERSIZED
 from ..vectors.pipelines import get_vectorizer
-from .groups import settle_pairs
+from .frequencies import count_frequencies, inform
+from .groups import prepare_sure, settle_pairs
+from .likely import choose_threshold, list_standings, score_pairs, settle_likely
 from .links import Judge, Kind, choose_kind, join_links
 from .memory import count_row_bytes, measure_room
 from .neighbours import choose_crowded, choose_open, link_neighbours
-from .outcomes import add_ids, list_fates
-from .partitions import Homes
+from .outcomes import add_differences, list_fates, look_up
+from .partitions import NO_TEXTS, Homes
 from .repeats import link_repeats
 from .stages import Stages
+from .survivors import rank_texts, restore_order
+from .weighing import weigh_pairs
 
 # Few shards lose few pairs at their borders, and many keep many workers busy.
 WANTED_SHARDS = 8
@@ -36,42 +43,85 @@ class Found(NamedTuple):
 
 
 def check_settings(
-    nlp: Language | None, threshold: float, verify: bool, shard_rows: int | None
-) -> None:
+    nlp: Language, threshold: float | None, verify: bool, shard_rows: int | None
+) -> float:
+    """Returns the threshold, which by default is the scorer's own."""
+    threshold = get_threshold(nlp, verify) if threshold is None else threshold
     check_threshold(threshold)
-    if nlp is not None:
-        get_vectorizer(nlp)
-        if verify:
-            choose_scoring_pipeline(nlp)
+    get_vectorizer(nlp)
+    if verify:
+        choose_scoring_pipeline(nlp, NO_SCORER_CURE)
     if shard_rows is not None and shard_rows < MIN_SHARD_ROWS:
         raise TextsimError(f"--shard-rows must be at least {MIN_SHARD_ROWS}, not {shard_rows}.")
+    return threshold
 
 
 def find_fates(
+    texts: dd.DataFrame,
+    homes: Homes,
+    judge: Judge,
+    stages: Stages,
+    shard_rows: int | None,
+    keep: str,
+) -> Found:
+    """With `keep_max`, the texts have its values in the column `value`."""
+    size = shard_rows or stages.remember("shard_rows", lambda: _size_shards(texts, homes, judge))
+    if keep == "first" and "value" not in texts.columns:
+        return _find_tiers(texts, homes, judge, stages, size)
+    ranked = rank_texts(texts, homes, keep, stages)
+    found = _find_tiers(ranked.texts[list(NO_TEXTS)], ranked.homes, judge, stages, size)
+    fates = stages.keep("order", lambda: restore_order(found.fates, ranked, homes))
+    return found._replace(fates=fates)
+
+
+def _find_tiers(
+    texts: dd.DataFrame, homes: Homes, judge: Judge, stages: Stages, shard_rows: int
+) -> Found:
+    keep = stages.keep
+    repeats = keep("repeats", lambda: link_repeats(texts, homes, judge))
+    informed = inform(judge, keep("frequencies", lambda: count_frequencies(texts, repeats)))
+
+    def search(name: str, entries: dd.DataFrame) -> tuple[dd.DataFrame, dd.DataFrame]:
+        # Kept before the shuffle, which starts over whenever a worker is lost.
+        by_shard = keep(name, lambda: link_neighbours(entries, homes, informed, shard_rows))
+        verdicts = choose_kind(by_shard, Kind.PASSED, Kind.UNVERIFIABLE, Kind.CROWDED)
+        return by_shard, keep(f"{name} by row", lambda: homes.send(verdicts))
+
+    entries = choose_open(texts, repeats, judge)
+    shards, neighbours = search("neighbours", entries)
+    template_shards, templates = search("templates", choose_crowded(entries, neighbours))
+    links, prepare = [repeats, neighbours, templates], partial(prepare_sure, judge)
+    sure = keep("groups", lambda: settle_pairs(texts, links, homes, judge, prepare, len(homes)))
+
+    weighed = keep(
+        "weighing", lambda: weigh_pairs(texts, shards, template_shards, sure, homes, informed)
+    )
+    standings = keep("best ranks", lambda: list_standings(weighed, homes))
+    scores = keep("likely scores", lambda: score_pairs(weighed, standings, homes, judge))
+    least = stages.remember("likely_threshold", lambda: choose_threshold(scores, repeats, judge))
+    likely = keep(
+        "likely groups",
+        lambda: settle_likely(
+            texts, scores, standings, homes, judge, informed, least, shards.npartitions
+        ),
+    )
+    fates = keep("fates", lambda: list_fates(texts, repeats, sure, likely, homes, judge))
+    return Found(fates, links)
+
+
+def describe_fates(
+    fates: dd.DataFrame,
     texts: dd.DataFrame,
     ids: dd.DataFrame | None,
     homes: Homes,
     judge: Judge,
     stages: Stages,
-    shard_rows: int | None,
-) -> Found:
-    size = shard_rows or stages.remember("shard_rows", lambda: _size_shards(texts, homes, judge))
-
-    def search(name: str, entries: dd.DataFrame) -> dd.DataFrame:
-        # Kept before the shuffle, which starts over whenever a worker is lost.
-        by_shard = stages.keep(name, lambda: link_neighbours(entries, homes, judge, size))
-        return stages.keep(f"{name} by row", lambda: homes.send(by_shard))
-
-    repeats = stages.keep("repeats", lambda: link_repeats(texts, homes, judge))
-    entries = choose_open(texts, repeats, judge)
-    neighbours = search("neighbours", entries)
-    templates = search("templates", choose_crowded(entries, neighbours))
-    links = [repeats, neighbours, templates]
-    settled = stages.keep("groups", lambda: settle_pairs(texts, links, homes, judge))
-    fates = stages.keep("fates", lambda: list_fates(texts, repeats, settled, homes, judge))
-    if ids is not None:
-        return Found(stages.keep("ids", lambda: add_ids(fates, ids, homes)), links)
-    return Found(fates, links)
+) -> dd.DataFrame:
+    """Add what `list_columns` needs. `ids` has a partition by `make_ids` for each home."""
+    described = stages.keep("differences", lambda: add_differences(fates, texts, homes, judge))
+    if ids is None:
+        return described
+    return stages.keep("ids", lambda: look_up(described, ids, "id", homes))
 
 
 def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:
@@ -84,7 +134,7 @@ def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:
 
 
 def _get_width(judge: Judge) -> int:
-    return get_vectorizer(judge.model.load()).table.width
+    return judge.make_likeness(["a"]).encode_meanings(np.arange(1)).shape[1]
 
 
 def count_outcomes(found: Found, first_partition: int) -> Counts:
@@ -97,8 +147,9 @@ def _count(fates: pd.DataFrame, *stages: pd.DataFrame) -> Counts:
     links = join_links(*stages).drop_duplicates(["row", "other", "kind"])
     return Counts(
         rows=len(fates),
-        duplicates=int((fates["other"] != KEPT).sum()),
+        duplicates=int(((fates["other"] != KEPT) & ~fates["is_likely"]).sum()),
         blank=int(fates["is_blank"].sum()),
-        unknown=len(choose_kind(links, Kind.UNKNOWN)),
+        unknown=int(fates["is_unknown"].sum()),
         unverified=len(choose_kind(links, Kind.UNVERIFIABLE)),
+        likely=int(fates["is_likely"].sum()),
     )

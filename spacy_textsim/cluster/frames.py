@@ -12,15 +12,15 @@ from distributed import get_client
 from spacy.language import Language
 
 from ..core.errors import TextsimError
-from ..core.limits import DEFAULT_THRESHOLD
+from ..duplicates.survivors import check_keep
 from ..io.columns import leads_to
 from ..io.rows import Rows
 from ..vectors.job_encoder import EncoderChoice, settle_choice
 from .columns import Annotate, make_keyphrases, make_labels, make_vectors
-from .duplicates import check_settings, find_fates
+from .duplicates import check_settings, describe_fates, find_fates
 from .links import Judge
 from .outcomes import list_columns, make_ids
-from .partitions import NO_TEXTS, Homes, choose_names, make_texts
+from .partitions import Homes, choose_names, make_texts
 from .shipment import Shipped, digest_pipeline, ship
 from .stages import Stages
 
@@ -83,42 +83,48 @@ def find_duplicates(
     frame: dd.DataFrame,
     columns: Columns = "text",
     *,
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     against: dd.DataFrame | None = None,
     within: str | None = None,
     id_column: str | None = None,
     verify: bool = True,
+    keep: str = "first",
+    keep_max: str | None = None,
+    encoder: EncoderChoice = None,
     shard_rows: int | None = None,
 ) -> dd.DataFrame:
-    """Point each row to an earlier one that says the same.
+    """Point each row to one that surely says the same, or else to one that is likely to.
 
     The search runs at once, and the workers hold the frame until the result is dropped.
 
     nlp: The pipeline, which is sent to each worker.
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
-    threshold, verify: As for `spacy_textsim.find_duplicates`.
+    threshold, verify, keep, encoder: As for `spacy_textsim.find_duplicates`.
     against: Another frame. Each row is then looked for there only.
     within: A column. Only rows that agree on it are merged.
-    id_column: A column of ids, from which to add `duplicate_of_id`.
+    id_column: A column of ids, from which to add `duplicate_of_id` and `likely_duplicate_of_id`.
+    keep_max: A column of numbers or dates. The row with the greatest is kept.
     shard_rows: The number of rows that one task searches.
     RETURNS: The frame with the columns of `textsim dedupe`, in which rows count from 1.
     RAISES: There is no Dask client, or the frame lacks a column, or a setting is out of range.
     """
-    check_settings(nlp, threshold, verify, shard_rows)
+    threshold = check_settings(nlp, threshold, verify, shard_rows)
+    check_keep(keep, keep_max, against)
     frames = [frame] if against is None else [against, frame]
     for given in frames:
-        _check_frame(given, *_list_names(columns), within)
+        _check_frame(given, *_list_names(columns), within, keep_max)
     _check_frame(frames[0], id_column)
-    model = _ship(nlp)
+    model = _ship(nlp, settle_choice(nlp, encoder))
     # A frame that is computed twice, after a shuffle, may list its rows in two orders.
     frames = [given.persist() for given in frames]
     parts = [part for given in frames for part in given.to_delayed()]
     homes = Homes.from_sizes(dask.compute(*map(dask.delayed(len), parts)))
     first_own = len(parts) - frames[-1].npartitions
     judge = Judge(model, threshold, verify, None if against is None else homes.starts[first_own])
-    read = dask.delayed(partial(_read_texts, columns=columns, within=within))
-    texts = dd.from_delayed(list(map(read, parts, homes.starts)), NO_TEXTS, verify_meta=False)
+    read = dask.delayed(partial(_read_texts, columns=columns, within=within, keep_max=keep_max))
+    like = make_texts(0, [], None, [] if keep_max else None)
+    texts = dd.from_delayed(list(map(read, parts, homes.starts)), like, verify_meta=False)
     ids = None
     if id_column:
         pointed_to = _choose_ids(frames[0], id_column)
@@ -127,10 +133,11 @@ def find_duplicates(
         listed += [dask.delayed(like)] * (len(parts) - len(listed))
         ids = _from_delayed(listed, like, verify_meta=False)
     stages = Stages()
-    found = find_fates(stages.keep("rows", lambda: texts), ids, homes, judge, stages, shard_rows)
-    fates = found.fates.to_delayed()[first_own:]
-    like = _add_fates(frame._meta, found.fates._meta)
-    marked = list(map(dask.delayed(_add_fates), parts[first_own:], fates))
+    held = stages.keep("rows", lambda: texts)
+    fates = find_fates(held, homes, judge, stages, shard_rows, keep).fates
+    fates = describe_fates(fates, held, ids, homes, judge, stages)
+    like = _add_fates(frame._meta, fates._meta)
+    marked = list(map(dask.delayed(_add_fates), parts[first_own:], fates.to_delayed()[first_own:]))
     return _from_delayed(marked, like, frames[-1].divisions if frame.known_divisions else None)
 
 
@@ -169,13 +176,12 @@ def _add(part: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def _read_texts(
-    part: pd.DataFrame, start: int, columns: Columns, within: str | None
+    part: pd.DataFrame, start: int, columns: Columns, within: str | None, keep_max: str | None
 ) -> pd.DataFrame:
-    return make_texts(
-        start,
-        _join_texts(part, columns),
-        _read_rows(part, [within]).values(within) if within else None,
+    groups, values = (
+        _read_rows(part, [name]).values(name) if name else None for name in (within, keep_max)
     )
+    return make_texts(start, _join_texts(part, columns), groups, values)
 
 
 def _join_texts(part: pd.DataFrame, columns: Columns) -> list[str]:

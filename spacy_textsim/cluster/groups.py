@@ -4,30 +4,43 @@ The rule of one machine never looks beyond a chain of passed pairs, so each chai
 one worker and settled there by that very rule. Only row numbers are gathered to find the chains.
 """
 
+from collections.abc import Callable
+
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+from dask.delayed import Delayed
 
-from ..duplicates.groups import KEPT, find_origins, order_by_preference
+from ..duplicates.groups import KEPT, Verdicts, find_origins, order_by_preference
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links
-from .partitions import NO_TEXTS, Homes, apply, hash_values, route, take_rows
+from .partitions import Homes, apply, hash_values, route, take_rows
 
-_NO_MEMBERS = NO_TEXTS.assign(part=0)
+Prepare = Callable[[pd.DataFrame], Verdicts]
 
 
 def settle_pairs(
-    texts: dd.DataFrame, stages: list[dd.DataFrame], homes: Homes, judge: Judge
+    texts: dd.DataFrame,
+    stages: list[dd.DataFrame],
+    homes: Homes,
+    judge: Judge,
+    prepare: Prepare | Delayed,
+    count: int,
 ) -> dd.DataFrame:
-    """One PASSED link for each distinct text that is a duplicate, at its home."""
+    """One PASSED link for each distinct text that is a duplicate, at its home.
+
+    The chains are dealt out to `count` tasks. In each, `prepare` gets their rows of `texts`.
+    """
     pairs = apply(_choose_passed, NO_LINKS, *stages)
     if judge.reference_count is not None:
         return apply(_choose_best, NO_LINKS, pairs)  # References are always kept: no chains.
     chains = homes.send(apply(_find_chains, NO_LINKS, pairs.repartition(npartitions=1)))
-    members = apply(_address_members, _NO_MEMBERS, texts, chains, len(homes))
-    pairs = apply(_address_pairs, NO_LINKS.assign(part=0), pairs, chains, len(homes))
-    return homes.send(
-        apply(_settle, NO_LINKS, route(members, len(homes)), route(pairs, len(homes)), judge)
-    )
+    members = apply(_address_members, texts._meta.assign(part=0), texts, chains, count)
+    pairs = apply(_address_pairs, NO_LINKS.assign(part=0), pairs, chains, count)
+    return homes.send(apply(_settle, NO_LINKS, route(members, count), route(pairs, count), prepare))
+
+
+def prepare_sure(judge: Judge, members: pd.DataFrame) -> Verdicts:
+    return judge.prepare(members["text"].tolist())[1]
 
 
 def _choose_passed(*stages: pd.DataFrame) -> pd.DataFrame:
@@ -55,9 +68,8 @@ def _address_pairs(pairs: pd.DataFrame, chains: pd.DataFrame, count: int) -> pd.
     return pairs.assign(part=hash_values(origins) % count)
 
 
-def _settle(members: pd.DataFrame, pairs: pd.DataFrame, judge: Judge) -> pd.DataFrame:
-    rows = members["row"].to_numpy()
-    _, verdicts = judge.prepare(members["text"].tolist())
+def _settle(members: pd.DataFrame, pairs: pd.DataFrame, prepare: Prepare) -> pd.DataFrame:
+    rows, verdicts = members["row"].to_numpy(), prepare(members)
     verdicts.record(np.searchsorted(rows, pairs[["row", "other"]]), pairs["score"].to_numpy())
     verdicts.follow_chains()
     kept, scores = verdicts.assign()

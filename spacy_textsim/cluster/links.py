@@ -9,6 +9,7 @@ import pandas as pd
 from ..duplicates.groups import KEPT, Verdicts
 from ..duplicates.steps import choose_roles
 from ..duplicates.verifier import Verifier
+from ..pairs.likely.likeness import Likeness
 from ..pairs.likely.spelling import Frequencies
 from ..pairs.pipelines import make_likeness
 from .shipment import Shipped
@@ -22,6 +23,10 @@ class Kind(IntEnum):
     OPEN = 4  # goes on to the search
     CROWDED = 5  # had all its places for neighbours filled
     MEMBER = 6  # belongs to the chain of passed pairs that starts at `other`
+    QUERY = 7  # a distinct text that is looked for
+    CLOSE = 8  # has the neighbour `other`, which may be a sure duplicate
+    DISTANT = 9  # has the neighbour `other`, which can be a likely duplicate at most
+    LIKELY = 10  # a likely duplicate of `other`
 
 
 def make_links(
@@ -37,9 +42,9 @@ def make_links(
 NO_LINKS = make_links(Kind.PASSED, np.empty(0))
 
 
-def choose_kind(links: pd.DataFrame, kind: Kind) -> pd.DataFrame:
+def choose_kind(links: pd.DataFrame, *kinds: Kind) -> pd.DataFrame:
     """Also takes a Dask frame."""
-    return links[links["kind"] == int(kind)]
+    return links[links["kind"].isin(list(map(int, kinds)))]
 
 
 def join_links(*parts: pd.DataFrame) -> pd.DataFrame:
@@ -68,11 +73,15 @@ class Judge:
     threshold: float
     verify: bool
     reference_count: int | None  # with `against`, whose rows come first
+    frequencies: Frequencies | None = None  # of the whole input, in the stages that need them
+
+    def make_likeness(self, texts: list[str]) -> Likeness:
+        nlp, encoder = self.model.load_with_encoder()
+        return make_likeness(nlp, encoder, self.frequencies or Frequencies.count([]), texts)
 
     def prepare(self, texts: list[str]) -> tuple[Verifier, Verdicts]:
-        nlp = self.model.load()
-        likeness = make_likeness(nlp, "none", Frequencies.count(texts), texts)
-        verifier = Verifier(nlp, texts, self.verify, self.threshold, likeness)
+        likeness = self.make_likeness(texts)
+        verifier = Verifier(self.model.load(), texts, self.verify, self.threshold, likeness)
         return verifier, Verdicts(verifier.score, self.threshold, len(texts))
 
     def choose_roles(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -7,11 +7,11 @@ import dask
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+from dask.delayed import Delayed
 
-from ..duplicates.steps import prepare_search
+from ..duplicates.steps import choose_search_vectors, prepare_search
 from ..duplicates.wording import hash_numbers
 from ..search.shards import Sharding
-from ..vectors.pipelines import get_vectorizer
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links, report_verdicts
 from .partitions import NO_TEXTS, Homes, apply, hash_values, route, take_rows
 
@@ -48,7 +48,7 @@ def _choose_crowded(entries: pd.DataFrame, neighbours: pd.DataFrame) -> pd.DataF
 
 
 def link_neighbours(
-    entries: dd.DataFrame, homes: Homes, judge: Judge, shard_rows: int
+    entries: dd.DataFrame, homes: Homes, judge: Delayed, shard_rows: int
 ) -> dd.DataFrame:
     """A partition of links for each shard."""
     per_shard = AMPLE_SAMPLE * shard_rows / max(homes.row_count, 1)
@@ -57,7 +57,8 @@ def link_neighbours(
     sample = apply(_draw, _NO_ENTRIES, entries, share).repartition(npartitions=1).to_delayed()[0]
     sharding = dask.delayed(_learn)(sample, judge, share * shard_rows).compute()
     addressed = apply(_address, _NO_ENTRIES.assign(part=0), entries, judge, sharding)
-    return apply(_search, NO_LINKS, route(addressed, sharding.count), judge)
+    shards = route(addressed, sharding.count)
+    return apply(_search, NO_LINKS, shards, judge, sharding.divides_groups)
 
 
 def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:
@@ -66,7 +67,10 @@ def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:
 
 
 def _encode(entries: pd.DataFrame, judge: Judge) -> np.ndarray:
-    return get_vectorizer(judge.model.load()).table.encode(entries["text"].tolist())
+    if entries.empty:
+        return np.empty((0, 0), np.float32)
+    texts = entries["text"].tolist()
+    return choose_search_vectors(judge.make_likeness(texts), judge.verify)(np.arange(len(texts)))
 
 
 def _learn(sample: pd.DataFrame, judge: Judge, room: float) -> Sharding:
@@ -86,7 +90,7 @@ def _address(entries: pd.DataFrame, judge: Judge, sharding: Sharding) -> pd.Data
     return pd.concat(addressed, ignore_index=True)
 
 
-def _search(shard: pd.DataFrame, judge: Judge) -> pd.DataFrame:
+def _search(shard: pd.DataFrame, judge: Judge, has_borders: bool) -> pd.DataFrame:
     rows, *roles = (shard[name].to_numpy() for name in ("row", "group", "is_query", "is_target"))
     if not shard["is_query"].any():
         return NO_LINKS
@@ -94,7 +98,12 @@ def _search(shard: pd.DataFrame, judge: Judge) -> pd.DataFrame:
     search = prepare_search(verifier, *roles)
     search = replace(search, targets_search_elsewhere=judge.reference_count is None)
     pairs, is_close = search.find_pairs()
-    pairs = pairs[is_close]
-    verdicts.add(pairs)
-    crowded = make_links(Kind.CROWDED, rows[search.mark_crowded(pairs)])
-    return join_links(report_verdicts(verdicts, rows), crowded)
+    verdicts.add(pairs[is_close])
+    # A border may run through a template. Then even distant neighbours show that a row is of one.
+    is_crowded = search.mark_crowded(pairs if has_borders else pairs[is_close])
+    return join_links(
+        report_verdicts(verdicts, rows),
+        make_links(Kind.CROWDED, rows[is_crowded]),
+        make_links(Kind.CLOSE, *rows[pairs[is_close]].T),
+        make_links(Kind.DISTANT, *rows[pairs[~is_close]].T),
+    )

@@ -4,39 +4,64 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 
+from ..duplicates.differences import describe_pairs
 from ..duplicates.groups import KEPT
-from ..duplicates.output import make_pointers
+from ..duplicates.output import LIKELY_COLUMNS, SURE_COLUMNS, make_pointers
 from ..duplicates.repeats import find_repeats, follow_firsts
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links
-from .partitions import Homes, apply, take_rows
+from .partitions import TEXT, Homes, apply, take_rows
 
-_NO_FATES = NO_LINKS.drop(columns="kind").assign(is_blank=False)
+_NO_FATES = NO_LINKS.drop(columns="kind").assign(is_likely=False, is_blank=False, is_unknown=False)
 
 
 def list_fates(
-    texts: dd.DataFrame, repeats: dd.DataFrame, settled: dd.DataFrame, homes: Homes, judge: Judge
+    texts: dd.DataFrame,
+    repeats: dd.DataFrame,
+    sure: dd.DataFrame,
+    likely: dd.DataFrame,
+    homes: Homes,
+    judge: Judge,
 ) -> dd.DataFrame:
-    """A row for each text, in order. `other` is its kept row, or KEPT."""
+    """A row for each text, in order. `other` is the one that it surely or likely repeats."""
+    settled = apply(_gather, NO_LINKS, repeats, sure, likely)
     at_firsts = homes.send(choose_kind(repeats, Kind.REPEAT), "other")
     followers = homes.send(apply(_follow_distant_firsts, NO_LINKS, at_firsts, settled, judge))
     return apply(_follow_local_firsts, _NO_FATES, texts, settled, followers, judge)
 
 
+def _gather(repeats: pd.DataFrame, sure: pd.DataFrame, likely: pd.DataFrame) -> pd.DataFrame:
+    unknown = choose_kind(repeats, Kind.UNKNOWN)
+    return join_links(unknown, sure, likely.assign(kind=np.int8(Kind.LIKELY)))
+
+
 def _follow(
     rows: np.ndarray, firsts: np.ndarray, settled: pd.DataFrame, judge: Judge
-) -> tuple[np.ndarray, np.ndarray]:
-    found = pd.Index(settled["row"]).get_indexer(firsts)  # -1, so the last, for a kept row
-    fates, scores = np.append(settled["other"], KEPT), np.append(settled["score"], np.float32(0))
-    return follow_firsts(firsts, fates[found], scores[found], judge.limit_pointers(rows))
+) -> pd.DataFrame:
+    def find(kind: Kind) -> tuple[np.ndarray, np.ndarray]:
+        links = choose_kind(settled, kind)
+        found = pd.Index(links["row"]).get_indexer(firsts)  # -1, so the last, for a kept row
+        return np.append(links["other"], KEPT)[found], np.append(links["score"], 0)[found]
+
+    fates, scores = follow_firsts(firsts, *find(Kind.PASSED), judge.limit_pointers(rows))
+    likely_of, likely_scores = find(Kind.LIKELY)
+    is_likely = (fates == KEPT) & (likely_of != KEPT)
+    columns = {
+        "row": rows,
+        "other": np.where(is_likely, likely_of, fates),
+        "score": np.where(is_likely, likely_scores, scores).astype(np.float32),
+        "is_likely": is_likely,
+        "is_unknown": np.isin(firsts, choose_kind(settled, Kind.UNKNOWN)["row"]),
+    }
+    return pd.DataFrame(columns)
 
 
 def _follow_distant_firsts(
     repeats: pd.DataFrame, settled: pd.DataFrame, judge: Judge
 ) -> pd.DataFrame:
-    rows = repeats["row"].to_numpy()
-    return make_links(
-        Kind.REPEAT, rows, *_follow(rows, repeats["other"].to_numpy(), settled, judge)
-    )
+    fates = _follow(repeats["row"].to_numpy(), repeats["other"].to_numpy(), settled, judge)
+    kinds = np.where(fates["is_likely"], Kind.LIKELY, Kind.PASSED).astype(np.int8)
+    unknown = make_links(Kind.UNKNOWN, fates.loc[fates["is_unknown"], "row"].to_numpy())
+    return join_links(fates[["row", "other", "score"]].assign(kind=kinds), unknown)
 
 
 def _follow_local_firsts(
@@ -44,8 +69,8 @@ def _follow_local_firsts(
 ) -> pd.DataFrame:
     rows = texts["row"].to_numpy()
     firsts, _, is_blank = find_repeats(texts["text"].tolist(), texts["group"].to_numpy())
-    fates, scores = _follow(rows, rows[firsts], join_links(settled, followers), judge)
-    return pd.DataFrame({"row": rows, "other": fates, "score": scores, "is_blank": is_blank})
+    fates = _follow(rows, rows[firsts], join_links(settled, followers), judge)
+    return fates.assign(is_blank=is_blank)[list(_NO_FATES)]
 
 
 def make_ids(start: int, ids: pd.Series) -> pd.DataFrame:
@@ -55,30 +80,57 @@ def make_ids(start: int, ids: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"row": np.arange(start, start + len(ids)), "id": cells})
 
 
-def add_ids(fates: dd.DataFrame, ids: dd.DataFrame, homes: Homes) -> dd.DataFrame:
-    """Add the `id` of each kept row. `ids` has a partition by `make_ids` for each home."""
-    like = NO_LINKS[["row", "other"]]
+def look_up(fates: dd.DataFrame, source: dd.DataFrame, name: str, homes: Homes) -> dd.DataFrame:
+    """Add that column of the row that each points to. `source` has every row, at its home."""
+    like, column = NO_LINKS[["row", "other"]], {name: source._meta[name]}
     asked = homes.send(apply(_ask_once, like, fates), "other")
-    answers = homes.send(apply(_answer, like.assign(id=ids._meta["id"]), asked, ids))
-    return apply(_hand_out, fates._meta.assign(id=ids._meta["id"]), fates, answers)
+    answers = homes.send(apply(_answer, like.assign(**column), asked, source, name))
+    return apply(_hand_out, fates._meta.assign(**column), fates, answers, name)
 
 
 def _ask_once(fates: pd.DataFrame) -> pd.DataFrame:
     return fates.loc[fates["other"] != KEPT, ["row", "other"]].drop_duplicates("other")
 
 
-def _answer(asked: pd.DataFrame, ids: pd.DataFrame) -> pd.DataFrame:
-    return asked.assign(id=take_rows(ids, asked["other"])["id"].array)
+def _answer(asked: pd.DataFrame, source: pd.DataFrame, name: str) -> pd.DataFrame:
+    return asked.assign(**{name: take_rows(source, asked["other"])[name].array})
 
 
-def _hand_out(fates: pd.DataFrame, answers: pd.DataFrame) -> pd.DataFrame:
+def _hand_out(fates: pd.DataFrame, answers: pd.DataFrame, name: str) -> pd.DataFrame:
     found = pd.Index(answers["other"]).get_indexer(fates["other"])
-    return fates.assign(id=answers["id"].array.take(found, allow_fill=True))
+    return fates.assign(**{name: answers[name].array.take(found, allow_fill=True)})
+
+
+def add_differences(
+    fates: dd.DataFrame, texts: dd.DataFrame, homes: Homes, judge: Judge
+) -> dd.DataFrame:
+    pairs = look_up(apply(_choose_likely, fates._meta, fates), texts, "text", homes)
+    like = fates._meta.assign(differences=pd.array([], TEXT))
+    return apply(_describe, like, fates, pairs, texts, judge)
+
+
+def _choose_likely(fates: pd.DataFrame) -> pd.DataFrame:
+    return fates[fates["is_likely"]]
+
+
+def _describe(
+    fates: pd.DataFrame, pairs: pd.DataFrame, texts: pd.DataFrame, judge: Judge
+) -> pd.DataFrame:
+    lang, table = str(judge.model.load().lang), judge.prepare([])[0].table
+    sides = pairs["text"].tolist(), take_rows(texts, pairs["row"])["text"].tolist()
+    cells = np.full(len(fates), None, object)
+    cells[fates["is_likely"]] = describe_pairs(lang, table, *sides)
+    return fates.assign(differences=pd.array(cells, TEXT))
 
 
 def list_columns(fates: pd.DataFrame) -> dict[str, pd.api.extensions.ExtensionArray]:
-    columns = {}
-    for name, cells in make_pointers(fates["other"].to_numpy(), fates["score"].to_numpy()).items():
-        columns[name] = pd.array(cells.data)
-        columns[name][cells.mask] = pd.NA
-    return columns | ({"duplicate_of_id": fates["id"].array} if "id" in fates else {})
+    columns, is_likely = {}, fates["is_likely"].to_numpy()
+    for names, is_in_tier in ((SURE_COLUMNS, ~is_likely), (LIKELY_COLUMNS, is_likely)):
+        pointers = np.where(is_in_tier, fates["other"], KEPT)
+        for name, cells in make_pointers(pointers, fates["score"].to_numpy(), names).items():
+            columns[name] = pd.array(cells.data)
+            columns[name][cells.mask] = pd.NA
+        if "id" in fates:
+            places = np.where(is_in_tier, np.arange(len(fates)), -1)
+            columns[f"{names[0]}_id"] = fates["id"].array.take(places, allow_fill=True)
+    return columns | {"likely_differences": fates["differences"].array}

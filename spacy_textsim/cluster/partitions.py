@@ -11,6 +11,7 @@ import pandas as pd
 from ..core.names import free_name
 from ..duplicates.groups import KEPT
 from ..duplicates.repeats import spell_group
+from ..duplicates.survivors import read_value
 
 TEXT = pd.StringDtype("pyarrow")
 
@@ -21,13 +22,23 @@ def hash_values(values: Sequence[Any] | np.ndarray) -> np.ndarray:
     return (pd.util.hash_array(array, categorize=False) >> np.uint64(1)).astype(np.int64)
 
 
-def make_texts(start: int, texts: Sequence[str], within: Sequence[Any] | None) -> pd.DataFrame:
+def make_texts(
+    start: int,
+    texts: Sequence[str],
+    within: Sequence[Any] | None,
+    keep_max: Sequence[Any] | None = None,
+) -> pd.DataFrame:
     groups = np.zeros(len(texts), np.int64)
     if within is not None:
         spellings = [spell_group(value) for value in within]
         groups = np.where([bool(text) for text in spellings], hash_values(spellings), KEPT)
     rows = np.arange(start, start + len(texts))
-    return pd.DataFrame({"row": rows, "group": groups, "text": pd.array(texts, TEXT)})
+    frame = pd.DataFrame({"row": rows, "group": groups, "text": pd.array(texts, TEXT)})
+    if keep_max is not None:  # As text, the one type that holds them all.
+        values = [read_value(row, value) for row, value in enumerate(keep_max, start + 1)]
+        spellings = [spell_group(int(v) if isinstance(v, bool) else v) for v in values]
+        frame["value"] = pd.array(spellings, TEXT)
+    return frame
 
 
 NO_TEXTS = make_texts(0, [], None)
@@ -49,8 +60,16 @@ def apply(
 
 def route(frame: dd.DataFrame, count: int) -> dd.DataFrame:
     """Send each row to the one of `count` partitions that its column `part` names."""
-    moved = frame.set_index("part", divisions=list(range(count + 1)))
-    return apply(_sort_rows, frame._meta.drop(columns="part"), moved)
+    like = frame._meta.drop(columns="part")
+    if count == 1:  # A shuffle takes a while to start, however little it moves.
+        moved = apply(_drop_part, like, frame).repartition(npartitions=1)
+    else:
+        moved = frame.set_index("part", divisions=list(range(count + 1)))
+    return apply(_sort_rows, like, moved)
+
+
+def _drop_part(part: pd.DataFrame) -> pd.DataFrame:
+    return part.drop(columns="part")
 
 
 def _sort_rows(part: pd.DataFrame) -> pd.DataFrame:

@@ -42,5 +42,6 @@ def _link(part: pd.DataFrame, judge: Judge) -> pd.DataFrame:
         repeats,
         report_verdicts(verdicts, rows),
         make_links(Kind.OPEN, rows[is_open]),
-        make_links(Kind.UNKNOWN, rows[is_query & (verifier.wording.known_counts == 0)]),
+        make_links(Kind.UNKNOWN, rows[verifier.wording.known_counts == 0]),
+        make_links(Kind.QUERY, rows[is_query]),
     )

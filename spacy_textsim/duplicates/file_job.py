@@ -13,6 +13,7 @@ from ..search.index import Index
 from .finder import find_duplicates
 from .result import Duplicates
 from .sources import Source
+from .survivors import check_keep_options
 
 
 def dedupe_rows(
@@ -29,8 +30,7 @@ def dedupe_rows(
     **settings: Any,
 ) -> Duplicates:
     """`against` is another file's rows, or the folder of an index."""
-    if against is not None and (keep_max or keep not in (None, "first")):
-        raise TextsimError("--keep and --keep-max conflict with --against, whose rows all stay.")
+    check_keep_options(keep, keep_max, against)
     source, other = Source.from_rows(rows, columns, id_column, label_column), None
     if isinstance(against, Path):
         if within or label_column:

@@ -19,7 +19,7 @@ from .groups import KEPT
 from .repeats import find_repeats, follow_firsts, number_groups
 from .result import Duplicates
 from .sources import Inputs, Source
-from .survivors import put_first, rank_rows
+from .survivors import check_keep, put_first, rank_rows
 from .tiers import find_tiers
 from .verifier import Verifier
 
@@ -63,10 +63,7 @@ def find_duplicates(
     threshold = get_threshold(nlp, verify) if threshold is None else threshold
     check_threshold(threshold)
     given = get_strings(texts)
-    if against is not None and (keep != "first" or keep_max is not None):
-        raise TextsimError(
-            "`keep` and `keep_max` conflict with `against`, whose rows are all kept."
-        )
+    check_keep(keep, keep_max, against)
     if isinstance(against, Index) and against.encoder and against.encoder.is_named:
         encoder = encoder or against.encoder
     decided = Decisions(decisions, given)

@@ -1,7 +1,10 @@
 """Steps of finding duplicates, which one machine takes on all rows and a cluster on each part."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from ..pairs.likely.likeness import Likeness
 from .candidates import NEIGHBOURS, CandidateSearch, choose_floors
 from .groups import KEPT, Verdicts
 from .repeats import find_runs
@@ -35,6 +38,13 @@ def try_equal_wordings(
     return verdicts.assign()[0] == KEPT
 
 
+def choose_search_vectors(
+    likeness: Likeness, has_scorer: bool
+) -> Callable[[np.ndarray], np.ndarray]:
+    """Without a scorer the cosine of meanings decides, so the search must go by that alone."""
+    return likeness.encode if has_scorer else likeness.encode_meanings
+
+
 def prepare_search(
     verifier: Verifier,
     groups: np.ndarray,
@@ -43,8 +53,7 @@ def prepare_search(
 ) -> CandidateSearch:
     wording, likeness = verifier.wording, verifier.likeness
     twins = find_runs(wording.known_words, wording.unknown_words, groups, is_target)
-    # Without a scorer the cosine of meanings decides, so the search must go by that alone.
-    encode = likeness.encode if verifier.has_scorer else likeness.encode_meanings
+    encode = choose_search_vectors(likeness, verifier.has_scorer)
     sure_floors = choose_floors(wording.known_counts)
     floors = sure_floors - np.float32(LIKELY_ALLOWANCE + CODED_ALLOWANCE * likeness.coded_share)
     if not verifier.has_scorer:

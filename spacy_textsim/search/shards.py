@@ -95,6 +95,7 @@ class Sharding:
         self._large_groups = values[sizes > room / 2]
         is_large, numbers = np.isin(groups, self._large_groups), count()
         self._by_vector = _grow(vectors[is_large], room, numbers, 0)
+        self.divides_groups = self._by_vector != _Leaf([0])
         # The first shard also takes the small groups if the sample shows none.
         hashed = [next(numbers) for _ in range(math.ceil(np.sum(~is_large) / room))]
         self._by_group = _Leaf(hashed or [0])

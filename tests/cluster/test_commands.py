@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 import spacy
 
-from spacy_textsim import TextsimError, find_duplicates
+from spacy_textsim import Index, TextsimError, find_duplicates
 from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.phrases.extractor import list_keyphrases
 
@@ -50,14 +50,14 @@ def test_a_rerun_skips_finished_stages_and_gives_one_machines_answer(
     nlp, textsim, rows, corpus, monkeypatch, caplog
 ):
     with monkeypatch.context() as patch, pytest.raises(TextsimError, match="power"):
-        patch.setattr(duplicates, "settle_pairs", fail)
+        patch.setattr(duplicates, "settle_likely", fail)
         textsim("dedupe", "in", "--id-column", "id")
     assert all(path.name.startswith("_") for path in Path("out").iterdir())
     assert not Path("out/_SUCCESS").exists()
 
     monkeypatch.setattr(dataset, "_copy", fail)
-    monkeypatch.setattr(duplicates, "link_repeats", fail)
-    monkeypatch.setattr(duplicates, "link_neighbours", fail)
+    for finished in ("link_repeats", "count_frequencies", "link_neighbours", "weigh_pairs"):
+        monkeypatch.setattr(duplicates, finished, fail)
     with caplog.at_level(logging.INFO, "spacy_textsim"):
         marked = textsim("dedupe", "in", "--id-column", "id")
     check_complete()
@@ -70,6 +70,7 @@ def test_a_rerun_skips_finished_stages_and_gives_one_machines_answer(
     assert [row["duplicate_of_id"] for row in marked] == [
         None if kept < 0 else rows[kept]["id"] for kept in expected.duplicate_of
     ]
+    assert [(row["likely_duplicate_of"] or 0) - 1 for row in marked] == expected.likely_of.tolist()
     assert "Kept 4 empty texts." in caplog.text
 
 
@@ -175,7 +176,7 @@ def test_nested_fields_are_read_and_not_written_twice(textsim, write):
     write("in/a.parquet", [{"m": {"text": "Late card", "id": 7}, "ok": 0.5}])
     write("in/b.jsonl", [{"m": {"text": "Late card", "id": 8}, "ok": True}, {"m": {"id": 9}}])
     first, second, third = textsim("dedupe", "in", "--column", "m.text", "--id-column", "m.id")
-    assert [name for name in first if "duplicate" not in name] == ["m", "ok"]
+    assert [name for name in first if not name.startswith(("duplicate", "likely"))] == ["m", "ok"]
     assert (second["m"], second["ok"]) == ('{"text": "Late card", "id": 8}', "true")
     assert (second["duplicate_of_id"], third["duplicate_of_id"]) == (7, None)
 
@@ -227,6 +228,10 @@ def test_one_bad_file_is_named(textsim, rows, monkeypatch, name, content, messag
     "arguments, message",
     [
         (["dedupe", "in", "--report", "page.html"], "--report does not work on a cluster"),
+        (["dedupe", "in", "--decisions", "d.csv"], "--decisions does not work on a cluster"),
+        (["dedupe", "in", "--label-column", "id"], "--label-column does not work on a cluster"),
+        (["dedupe", "in/1*", "--against", "in/2*", "--keep", "last"], "conflict with --against"),
+        (["dedupe", "in", "--keep-max", "text"], "in: row [0-9]+: cannot choose the kept row"),
         (["embed", "in", "--header-row", 0], "--header-row does not work"),
         (["embed", "in", "--workers", 2], "either --scheduler"),
         (["embed", "in", "--memory-limit", "2GB"], "goes with --workers"),
@@ -240,6 +245,14 @@ def test_one_bad_file_is_named(textsim, rows, monkeypatch, name, content, messag
 def test_wrong_options_are_named(textsim, rows, arguments, message):
     with pytest.raises(TextsimError, match=message):
         textsim(*arguments)
+
+
+def test_an_index_is_refused(nlp, textsim, rows):
+    index = Index(nlp)
+    index.add(["Late card"])
+    index.to_disk("backlog")
+    with pytest.raises(TextsimError, match="backlog: --against an index does not work"):
+        textsim("dedupe", "in", "--against", "backlog")
 
 
 def test_texts_that_the_table_cannot_read_are_refused(textsim, write):
