@@ -17,7 +17,8 @@ MAX_EXACT_COMPARISONS = 8000
 BLOCK_ROWS = 1024
 PROBES = 20
 
-_LOWEST_FLOOR = 0.62
+_LOWEST_FLOOR, _MEANING_MARGIN = 0.62, 0.08
+_COMPARED_AT_ONCE = 4096
 _SHORT_TEXT_WORDS = 12
 
 
@@ -32,6 +33,7 @@ class CandidateSearch:
     """The arrays have a value for each text."""
 
     encode: Callable[[np.ndarray], np.ndarray]  # gives the vectors of some rows
+    encode_meanings: Callable[[np.ndarray], np.ndarray]  # the same, without their spelling
     texts: Sequence[str]
     groups: np.ndarray
     floors: np.ndarray
@@ -70,11 +72,17 @@ class CandidateSearch:
         vectors, query_rows = self.encode(rows), rows[queries]
         found, cosines = self._search(vectors[queries], vectors[targets], query_rows, rows[targets])
         is_pair = (found != NO_ROW) & (rows[found] != query_rows[:, None])
-        is_close = (cosines > self.sure_floors[query_rows, None]) & (
-            is_pair.cumsum(1) <= NEIGHBOURS
-        )
-        firsts = query_rows[is_pair.nonzero()[0]]
-        return np.column_stack([firsts, rows[found[is_pair]], is_close[is_pair]])
+        del vectors
+        at, _ = is_pair.nonzero()
+        ones, others, floors = at + queries.start, found[is_pair], self.sure_floors[query_rows[at]]
+        is_near = is_pair.cumsum(1)[is_pair] <= NEIGHBOURS
+        is_close = is_near & (cosines[is_pair] > floors)
+        # A rewording may be spelt quite differently, so its meaning alone can make it close.
+        meanings, doubtful = self.encode_meanings(rows), np.flatnonzero(is_near & ~is_close)
+        for step in np.array_split(doubtful, len(doubtful) // _COMPARED_AT_ONCE + 1):
+            products = np.einsum("ij,ij->i", meanings[ones[step]], meanings[others[step]])
+            is_close[step] = products > floors[step] + _MEANING_MARGIN
+        return np.column_stack([rows[ones], rows[others], is_close])
 
     def _search(
         self, queries: np.ndarray, targets: np.ndarray, query_rows: np.ndarray, rows: np.ndarray

@@ -61,6 +61,5 @@ def prepare_search(
     floors = np.minimum(floors, sure_floors)
     sure_floors[~verifier.is_known] = np.inf
     is_findable = is_target & (twins.ranks < MAX_TWINS)
-    return CandidateSearch(
-        encode, verifier.texts, groups, floors, sure_floors, is_query, is_findable
-    )
+    roles = groups, floors, sure_floors, is_query, is_findable
+    return CandidateSearch(encode, likeness.encode_meanings, verifier.texts, *roles)

@@ -47,6 +47,14 @@ def test_a_long_text_with_a_sentence_added_is_likely(nlp, tickets):
     assert (found.groups, found.likely_groups) == ([], [[0, 2]])
 
 
+def test_reversed_prose_ranks_below_a_true_repeat(nlp):
+    text = "Please switch my coffee subscription from monthly to yearly"
+    reverse = "Please switch my coffee subscription from yearly to monthly"
+    repeat = "Please switch my coffee subscription from monthly to yearly soon"
+    reversed_score, score = textsim.compare(nlp, [(text, reverse), (text, repeat)], strict=False)
+    assert reversed_score < 0.6 < 0.8 < score
+
+
 def test_a_repost_with_another_link_is_likely(nlp):
     texts = [f"The pool reopens in June https://t.example/{code}" for code in ("Qw7aZ1", "m4Kx9P")]
     found = find_duplicates(nlp, texts)

@@ -13,7 +13,7 @@ from ...tables.table import Table
 from ...tables.weighted import normalize
 from ...vectors.job_encoder import JobEncoder
 from .evidence import compare_spellings
-from .model import KINDS, MEANING, LikelyModel, add_products, describe_context, mix_kinds
+from .model import KINDS, MEANING, PROSE, LikelyModel, add_products, describe_context, mix_kinds
 from .spelling import Frequencies
 
 PAIRS_PER_STEP = 50_000
@@ -27,7 +27,6 @@ _UNRELATED = [
     *("Where is my parcel?", "The printer is out of toner", "Owls hunt at night"),
     *("Interest rates rose again", "A recipe for lentil soup", "She plays the cello"),
 ]
-_PROSE = KINDS.index("prose")
 
 
 class Weighed(NamedTuple):
@@ -92,7 +91,7 @@ class Likeness:
         if self._encoder is not None:
             self.read(self._choose_to_read(pairs, self.model.rank(rows, kinds), kinds))
             is_read = (self._places[pairs] >= 0).all(axis=1) & (
-                self.is_named | (kinds[:, _PROSE] > 0)
+                self.is_named | (kinds[:, PROSE] > 0)
             )
             if is_read.any():
                 ones, others = self._vectors[self._places[pairs[is_read].T]]
@@ -105,7 +104,7 @@ class Likeness:
         for start in track(range(0, len(pairs), PAIRS_PER_STEP), "Weighing pairs"):
             step = slice(start, start + PAIRS_PER_STEP)
             rows, kinds = self.measure(pairs[step])
-            out.ranks[step], out.prose[step] = self.model.rank(rows, kinds), kinds[:, _PROSE]
+            out.ranks[step], out.prose[step] = self.model.rank(rows, kinds), kinds[:, PROSE]
             out.learned[step] = self.model.add_learned(rows)
         return out
 
@@ -125,7 +124,7 @@ class Likeness:
     ) -> np.ndarray:
         if self.is_named:
             return pairs.ravel()
-        is_prose = kinds[:, _PROSE] > 0.25
+        is_prose = kinds[:, PROSE] > 0.25
         if self._reads_all:
             return pairs[is_prose].ravel()
         chosen = np.flatnonzero(

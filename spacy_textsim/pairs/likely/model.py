@@ -22,7 +22,9 @@ _TIMES_RUNS = (
 NAMES = (*evidence.NAMES, "meaning", *(f"{name}, times runs in common" for name in _TIMES_RUNS))
 # What the file says of a pair, beyond its own rank.
 CONTEXT = ("rank", "lesser gap to a better partner", "greater gap", "prose", "offset")
-MEANING = NAMES.index("meaning")
+MEANING, _RUNS, _COVERED = map(NAMES.index, ("meaning", "runs in common", "words covered, lesser"))
+PROSE = KINDS.index("prose")
+_EVEN_RANK = 0.5
 
 MIN_FLAGGED_ROWS, FLAGGED_SHARE = 20, 0.07
 CLEAR_SCORE, FLAGGED_PER_CLEAR = 0.8, 1.5
@@ -57,7 +59,11 @@ class LikelyModel:
         }
 
     def rank(self, rows: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-        return np.einsum("ij,ij->i", rows @ self.kinds[:, :-1].T + self.kinds[:, -1], kinds)
+        ranks = rows @ self.kinds[:, :-1].T + self.kinds[:, -1]
+        # Spelling cannot tell "from Oslo to Rome" and its reverse from a harmless change of order.
+        is_reordered = (rows[:, _COVERED] > 0.98) & (rows[:, _RUNS] < 0.98)
+        ranks[is_reordered, PROSE] = np.minimum(ranks[is_reordered, PROSE], _EVEN_RANK)
+        return np.einsum("ij,ij->i", ranks, kinds)
 
     def add_learned(self, rows: np.ndarray) -> np.ndarray:
         return rows @ self.learned[:-1] + self.learned[-1]
