@@ -74,8 +74,10 @@ def list_entries() -> Iterator[tuple[str, str, Any]]:
 def with_members(section: str, name: str, thing: Any) -> Iterator[tuple[str, str, Any]]:
     yield section, name, thing
     if inspect.isclass(thing):
-        fields = inspect.get_annotations(thing)
-        own = [member for member in vars(thing) if member[0] != "_" and member not in fields]
+        ours = [base for base in thing.__mro__[::-1] if base.__module__.startswith("spacy_textsim")]
+        fields = {field for base in ours for field in inspect.get_annotations(base)}
+        members = dict.fromkeys(member for base in ours for member in vars(base))
+        own = [member for member in members if member[0] != "_" and member not in fields]
         for member in METHODS.get(name, own):
             yield section, f"{name}.{member}", getattr(thing, member)
 

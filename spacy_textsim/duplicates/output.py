@@ -6,7 +6,7 @@ import numpy as np
 
 from .differences import describe_pairs
 from .groups import KEPT
-from .result import Duplicates
+from .outcome import Outcome
 
 SURE_COLUMNS = "duplicate_of", "duplicate_score"
 LIKELY_COLUMNS = "likely_duplicate_of", "likely_score"
@@ -26,7 +26,7 @@ def list_pairs(pointers: np.ndarray) -> list[list[int]]:
     return np.column_stack([rows, pointers[rows]]).tolist()
 
 
-def list_columns(found: Duplicates) -> dict[str, list[Any]]:
+def list_columns(found: Outcome) -> dict[str, list[Any]]:
     inputs, columns = found.inputs, {}
     for pointers, scores, names in (
         (found.duplicate_of, found.scores, SURE_COLUMNS),
@@ -46,7 +46,7 @@ def list_columns(found: Duplicates) -> dict[str, list[Any]]:
     return columns
 
 
-def list_survivors(found: Duplicates, drop_likely: bool) -> np.ndarray:
+def list_survivors(found: Outcome, drop_likely: bool) -> np.ndarray:
     """A row that `likely_of` points to is never dropped, so each group keeps one row."""
     is_dropped = (found.duplicate_of != KEPT) | (drop_likely & (found.likely_of != KEPT))
     return np.flatnonzero(~is_dropped)

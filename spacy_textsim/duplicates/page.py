@@ -9,9 +9,9 @@ import numpy as np
 from ..core.pages import render_page
 from .decisions import Choice, Decisions
 from .groups import KEPT
+from .outcome import Outcome
 from .output import list_pairs
 from .page_cards import Cards
-from .result import Duplicates
 from .summary import count_outcomes, describe_decisions, find_conflicts
 
 MAX_GROUPS = 200_000
@@ -20,7 +20,7 @@ ROWS_PER_CARD = 20
 HISTOGRAM_BINS = 20
 
 
-def render_duplicate_page(found: Duplicates) -> str:
+def render_duplicate_page(found: Outcome) -> str:
     inputs, cards = found.inputs, Cards(found.inputs)
     scores = (found.scores + found.likely_scores).tolist()  # A row has at most one of the two.
     conflicts = [
@@ -79,7 +79,7 @@ def _split(groups: list[list[int]]) -> list[list[int]]:
     ]
 
 
-def _choose_near_misses(found: Duplicates) -> np.ndarray:
+def _choose_near_misses(found: Outcome) -> np.ndarray:
     """The highest scores of pairs that are not likely, then a share of those that have none."""
     scores, (rows, neighbours) = found.rejected_scores, found.rejected.T
     places = np.flatnonzero(found.likely_of[rows] != neighbours)
@@ -88,7 +88,7 @@ def _choose_near_misses(found: Duplicates) -> np.ndarray:
     return np.concatenate([best[:MAX_NEAR_MISSES], unverified[: MAX_NEAR_MISSES // 10]])
 
 
-def _sort_decisions(found: Duplicates) -> list[Any]:
+def _sort_decisions(found: Outcome) -> list[Any]:
     """In the page, a later choice of a text to keep outranks an earlier one."""
     decisions = Decisions(found.decisions, [])
     ranks = {text: rank for rank, text in enumerate(decisions.chosen)}
@@ -98,7 +98,7 @@ def _sort_decisions(found: Duplicates) -> list[Any]:
     )
 
 
-def _count_scores(found: Duplicates) -> list[dict[str, Any]]:
+def _count_scores(found: Outcome) -> list[dict[str, Any]]:
     merged, apart = (
         np.histogram(scores[~np.isnan(scores)].clip(0, 1), HISTOGRAM_BINS, (0, 1))[0].tolist()
         for scores in (found.scores[found.duplicate_of != KEPT], found.rejected_scores)

@@ -1,22 +1,16 @@
-from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ..core.errors import TextsimError
 from ..io.writers import check_page, write_page
-from .decisions import Choice, Decision
-from .groups import KEPT
-from .sources import Inputs
+from .outcome import Outcome
+from .output import LIKELY_COLUMNS, SURE_COLUMNS, list_columns
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-@dataclass(frozen=True)
-class Duplicates:
+class Duplicates(Outcome):
     """What `find_duplicates` finds. Rows count from 0.
 
     With `against`, the rows that are pointed to are positions in `against`.
@@ -41,45 +35,12 @@ class Duplicates:
     inputs: What `to_frame` and `to_html` need of the input.
     """
 
-    duplicate_of: np.ndarray
-    scores: np.ndarray
-    likely_of: np.ndarray
-    likely_scores: np.ndarray
-    rejected: np.ndarray
-    rejected_scores: np.ndarray
-    questions: np.ndarray
-    question_scores: np.ndarray
-    blank_count: int
-    unknown_count: int
-    threshold: float
-    likely_threshold: float
-    decisions: list[Decision | Choice]
-    precision: tuple[int, int]
-    inputs: Inputs = field(repr=False)
-
-    @property
-    def unverified_count(self) -> int:
-        """The number of pairs that cannot be verified."""
-        return int(np.isnan(self.rejected_scores).sum())
-
-    @cached_property
-    def groups(self) -> list[list[int]]:
-        """Each row that has sure duplicates, followed by them."""
-        return _list_groups(self.duplicate_of)
-
-    @cached_property
-    def likely_groups(self) -> list[list[int]]:
-        """Each row that has likely duplicates, followed by them."""
-        return _list_groups(self.likely_of)
-
     def to_frame(self) -> "DataFrame":
         """Make a pandas table with a row for each text.
 
         RETURNS: `row`, `text` and the columns of `textsim dedupe`, in which rows count from 1.
         RAISES: pandas is not installed.
         """
-        from .output import LIKELY_COLUMNS, SURE_COLUMNS, list_columns
-
         try:
             import pandas as pd
         except ImportError as error:
@@ -98,15 +59,7 @@ class Duplicates:
         path: A file whose name ends in `.html`.
         RAISES: The name has another ending, or its folder does not exist.
         """
-        from .page import render_duplicate_page
+        from .page import render_duplicate_page  # Most runs need no templates.
 
         check_page(Path(path))
         write_page(render_duplicate_page(self), Path(path))
-
-
-def _list_groups(pointers: np.ndarray) -> list[list[int]]:
-    groups: dict[int, list[int]] = {}
-    rows = np.flatnonzero(pointers != KEPT)
-    for row, kept in zip(rows.tolist(), pointers[rows].tolist(), strict=True):
-        groups.setdefault(kept, [kept]).append(row)
-    return sorted(groups.values())

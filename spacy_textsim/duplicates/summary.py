@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from .groups import KEPT
+from .outcome import Outcome
 from .output import list_pairs
 from .repeats import spell_group
-from .result import Duplicates
 
 
 class Counts(NamedTuple):
@@ -21,13 +21,13 @@ class Counts(NamedTuple):
     likely: int = 0
 
 
-def count_outcomes(found: Duplicates) -> Counts:
+def count_outcomes(found: Outcome) -> Counts:
     sure, likely = (int(np.sum(at != KEPT)) for at in (found.duplicate_of, found.likely_of))
     notes = found.blank_count, found.unknown_count, found.unverified_count
     return Counts(len(found.duplicate_of), sure, *notes, likely)
 
 
-def find_conflicts(found: Duplicates, pointers: np.ndarray) -> list[list[int]]:
+def find_conflicts(found: Outcome, pointers: np.ndarray) -> list[list[int]]:
     """The pairs (row, kept row) that have two labels which differ in more than case."""
     own, others = found.inputs.source.labels, found.inputs.target.labels
     if own is None or others is None:
@@ -39,7 +39,7 @@ def find_conflicts(found: Duplicates, pointers: np.ndarray) -> list[list[int]]:
     ]
 
 
-def summarize(found: Duplicates, drop_likely: bool) -> list[str]:
+def summarize(found: Outcome, drop_likely: bool) -> list[str]:
     against = found.inputs.against
     groups = len(np.unique(found.duplicate_of[found.duplicate_of != KEPT]))
     where = f"of rows in {against.name}" if against else f"in {_count(groups, 'group')}"
@@ -70,7 +70,7 @@ def describe_counts(counts: Counts, where: str, drop_likely: bool = False) -> st
     return " ".join(sentences)
 
 
-def describe_decisions(found: Duplicates) -> list[str]:
+def describe_decisions(found: Outcome) -> list[str]:
     if not found.decisions:
         return []
     present = {*found.inputs.source.texts, *found.inputs.target.texts}

@@ -116,7 +116,7 @@ def test_the_survivor_is_chosen(nlp, options, survivor):
 
 
 def test_a_value_that_cannot_be_ordered_is_named(nlp):
-    with pytest.raises(TextsimError, match="row 2 has '01/02/2026'"):
+    with pytest.raises(TextsimError, match="row 2: .* '01/02/2026'"):
         find_duplicates(nlp, ["a", "b"], keep_max=["1", "01/02/2026"])
 
 
