@@ -81,15 +81,16 @@ def _find_tiers(
     repeats = keep("repeats", lambda: link_repeats(texts, homes, judge))
     informed = inform(judge, keep("frequencies", lambda: count_frequencies(texts, repeats)))
 
-    def search(name: str, entries: dd.DataFrame) -> tuple[dd.DataFrame, dd.DataFrame]:
+    def search(name: str, entries: dd.DataFrame, again: bool) -> tuple[dd.DataFrame, dd.DataFrame]:
         # Kept before the shuffle, which starts over whenever a worker is lost.
-        by_shard = keep(name, lambda: link_neighbours(entries, homes, informed, shard_rows))
+        by_shard = keep(name, lambda: link_neighbours(entries, homes, informed, shard_rows, again))
         verdicts = choose_kind(by_shard, Kind.PASSED, Kind.UNVERIFIABLE, Kind.CROWDED)
         return by_shard, keep(f"{name} by row", lambda: homes.send(verdicts))
 
     entries = choose_open(texts, repeats, judge)
-    shards, neighbours = search("neighbours", entries)
-    template_shards, templates = search("templates", choose_crowded(entries, neighbours))
+    shards, neighbours = search("neighbours", entries, again=False)
+    crowded = choose_crowded(entries, neighbours)
+    template_shards, templates = search("templates", crowded, again=True)
     links, prepare = [repeats, neighbours, templates], partial(prepare_sure, judge)
     sure = keep("groups", lambda: settle_pairs(texts, links, homes, judge, prepare, len(homes)))
 

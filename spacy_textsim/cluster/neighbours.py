@@ -48,7 +48,7 @@ def _choose_crowded(entries: pd.DataFrame, neighbours: pd.DataFrame) -> pd.DataF
 
 
 def link_neighbours(
-    entries: dd.DataFrame, homes: Homes, judge: Delayed, shard_rows: int
+    entries: dd.DataFrame, homes: Homes, judge: Delayed, shard_rows: int, is_second_look: bool
 ) -> dd.DataFrame:
     """A partition of links for each shard."""
     per_shard = AMPLE_SAMPLE * shard_rows / max(homes.row_count, 1)
@@ -58,7 +58,7 @@ def link_neighbours(
     sharding = dask.delayed(_learn)(sample, judge, share * shard_rows).compute()
     addressed = apply(_address, _NO_ENTRIES.assign(part=0), entries, judge, sharding)
     shards = route(addressed, sharding.count)
-    return apply(_search, NO_LINKS, shards, judge, sharding.divides_groups)
+    return apply(_search, NO_LINKS, shards, judge, sharding.divides_groups, is_second_look)
 
 
 def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:
@@ -90,14 +90,16 @@ def _address(entries: pd.DataFrame, judge: Judge, sharding: Sharding) -> pd.Data
     return pd.concat(addressed, ignore_index=True)
 
 
-def _search(shard: pd.DataFrame, judge: Judge, has_borders: bool) -> pd.DataFrame:
+def _search(
+    shard: pd.DataFrame, judge: Judge, has_borders: bool, is_second_look: bool
+) -> pd.DataFrame:
     rows, *roles = (shard[name].to_numpy() for name in ("row", "group", "is_query", "is_target"))
     if not shard["is_query"].any():
         return NO_LINKS
     verifier, verdicts = judge.prepare(shard["text"].tolist())
     search = prepare_search(verifier, *roles)
     search = replace(search, targets_search_elsewhere=judge.reference_count is None)
-    pairs, is_close = search.find_pairs()
+    pairs, is_close = (search.narrow() if is_second_look else search).find_pairs()
     verdicts.add(pairs[is_close])
     # A border may run through a template. Then even distant neighbours show that a row is of one.
     is_crowded = search.mark_crowded(pairs if has_borders else pairs[is_close])

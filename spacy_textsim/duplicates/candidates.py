@@ -61,8 +61,12 @@ class CandidateSearch:
         groups, is_query = find_runs(keys, self.groups).firsts, is_crowded & (keys != 0)
         is_target = self.is_target & np.isin(groups, groups[is_query])
         roles = {"groups": groups, "is_query": is_query, "is_target": is_target}
-        pairs, is_close = replace(self, floors=self.sure_floors, **roles).find_pairs()
+        pairs, is_close = replace(self.narrow(), **roles).find_pairs()
         return pairs[is_close]
+
+    def narrow(self) -> "CandidateSearch":
+        """For the second look, which seeks only what may be a sure duplicate."""
+        return replace(self, floors=self.sure_floors)
 
     def _search_block(self, rows: np.ndarray) -> np.ndarray:
         # Mere targets first and mere queries last, so that both are slices of one array.

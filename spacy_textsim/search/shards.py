@@ -94,12 +94,13 @@ class Sharding:
         values, sizes = np.unique(groups, return_counts=True)
         self._large_groups = values[sizes > room / 2]
         is_large, numbers = np.isin(groups, self._large_groups), count()
-        self._by_vector = _grow(vectors[is_large], room, numbers, 0)
+        large = vectors[is_large]
+        self._by_vector = _grow(large, room, numbers, 0) if len(large) else _Leaf([0])
         self.divides_groups = self._by_vector != _Leaf([0])
         # The first shard also takes the small groups if the sample shows none.
         hashed = [next(numbers) for _ in range(math.ceil(np.sum(~is_large) / room))]
         self._by_group = _Leaf(hashed or [0])
-        self.count = next(numbers)
+        self.count = max(next(numbers), 1)
 
     def place(self, vectors: np.ndarray, rows: np.ndarray, groups: np.ndarray) -> Places:
         is_large, placed = np.isin(groups, self._large_groups), []

@@ -10,6 +10,7 @@ from benchmarks.planted import Planter
 from spacy_textsim import find_duplicates
 from spacy_textsim.cli import app
 from spacy_textsim.duplicates.output import list_columns
+from spacy_textsim.pairs.likely.model import load_likely_model
 from tests.encoders import Letters
 
 dd = pytest.importorskip("dask.dataframe")
@@ -38,12 +39,12 @@ def compare(textsim, write, monkeypatch, caplog):
         with caplog.at_level(logging.INFO, "spacy_textsim"):
             arguments = ["dedupe", "all.jsonl", "-o", "one.jsonl", *options]
             assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
-            summary = caplog.messages[-1]
             marked = textsim("dedupe", "in", *options)
         expected = list(map(json.loads, Path("one.jsonl").read_text("utf-8").splitlines()))
         assert list(marked[0]) == list(expected[0])
         assert marked == [pytest.approx(row, abs=2e-4) for row in expected]
-        assert caplog.messages[-1].partition(" kept.")[2] == summary.partition(" kept.")[2]
+        notes, own_notes = (line.split(" kept.")[1] for line in caplog.messages if " kept." in line)
+        assert own_notes == notes
         return marked
 
     return run
@@ -53,8 +54,10 @@ def count_likely(marked):
     return sum(row["likely_duplicate_of"] is not None for row in marked)
 
 
-def test_prose_has_one_machines_tiers_and_summary(compare, corpus):
-    rows = [{"id": f"t{row}", "text": text} for row, text in enumerate(corpus + corpus[-5:])]
+def test_prose_has_one_machines_tiers_and_summary(nlp, compare, corpus, many_texts):
+    texts = [*corpus[:150], *many_texts[:700], *corpus[-120:], *corpus[-5:]]
+    assert find_duplicates(nlp, texts).likely_threshold > load_likely_model().threshold
+    rows = [{"id": f"t{row}", "text": text} for row, text in enumerate(texts)]
     assert count_likely(compare(rows, "--id-column", "id")) > 10
 
 
