@@ -99,7 +99,7 @@ def _find_tiers(
     )
     standings = keep("best ranks", lambda: list_standings(weighed, homes))
     scores = keep("likely scores", lambda: score_pairs(weighed, standings, homes, judge))
-    least = stages.remember("likely_threshold", lambda: choose_threshold(scores, repeats, judge))
+    least = stages.remember("likely_threshold", lambda: choose_threshold(scores, repeats, informed))
     likely = keep(
         "likely groups",
         lambda: settle_likely(

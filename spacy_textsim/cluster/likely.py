@@ -62,10 +62,10 @@ def _score(pairs: pd.DataFrame, standings: pd.DataFrame, judge: Judge) -> pd.Dat
     return links.assign(prose=weighed.prose)
 
 
-def choose_threshold(scores: dd.DataFrame, repeats: dd.DataFrame, judge: Judge) -> float:
+def choose_threshold(scores: dd.DataFrame, repeats: dd.DataFrame, informed: Delayed) -> float:
     """One worker gathers a number for each row that has a candidate."""
     parts = map(dask.delayed(_sum_up), scores.to_delayed(), repeats.to_delayed())
-    return dask.delayed(_adapt)(list(parts), judge).compute()
+    return dask.delayed(_adapt)(list(parts), informed).compute()
 
 
 def _sum_up(scores: pd.DataFrame, repeats: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -77,10 +77,8 @@ def _sum_up(scores: pd.DataFrame, repeats: pd.DataFrame) -> tuple[np.ndarray, np
 def _adapt(parts: list[tuple[np.ndarray, np.ndarray]], judge: Judge) -> float:
     best, sums = zip(*parts, strict=True)
     prose, pair_count, query_count = np.sum(sums, axis=0).tolist()
-    model = judge.make_likeness([]).model
-    return adapt_threshold(
-        model, np.concatenate(best), int(query_count), prose / max(pair_count, 1)
-    )
+    likeness, prose = judge.make_likeness([]), prose / max(pair_count, 1)
+    return adapt_threshold(likeness, np.concatenate(best), int(query_count), prose)
 
 
 def settle_likely(

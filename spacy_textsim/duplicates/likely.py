@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..pairs.likely.likeness import Likeness, Weighed
-from ..pairs.likely.model import LikelyModel, choose_threshold, describe_context, raise_threshold
+from ..pairs.likely.model import choose_threshold, describe_context, raise_threshold
 from .groups import Verdicts, list_distinct
 
 MAX_QUESTIONS = 500
 # Below this rank a pair is dropped at once, since no refit would raise it far enough.
 LOWEST_RANK = -5.0
 HALF_TRUSTED_LABELS = 50
+
+_SMALL_WORDS = "the a an of to in is are be not it when should on from that my i".split()  # noqa: SIM905
 
 
 class Likely(NamedTuple):
@@ -56,7 +58,7 @@ class LikelyTier:
         best = np.zeros(len(self.best), np.float32)
         np.maximum.at(best, self.pairs[:, 0], scores)
         prose = float(self._weighed.prose.mean())
-        adapted = adapt_threshold(model, best, self._query_count, prose)
+        adapted = adapt_threshold(self.likeness, best, self._query_count, prose)
         trust = self._label_count / (self._label_count + HALF_TRUSTED_LABELS)
         return (
             trust * choose_threshold(scores, scores) + (1 - trust) * adapted if trust else adapted
@@ -91,10 +93,14 @@ def find_best_ranks(pairs: np.ndarray, ranks: np.ndarray, row_count: int) -> np.
     return best
 
 
-def adapt_threshold(model: LikelyModel, best: np.ndarray, query_count: int, prose: float) -> float:
+def adapt_threshold(likeness: Likeness, best: np.ndarray, query_count: int, prose: float) -> float:
     """`best` has each later row's best score, and `prose` is that kind's mean share in a pair."""
-    # A user's labels have shown how their files are.
-    return raise_threshold(model.threshold, best, query_count, 0 if model.is_trained else prose)
+    model = likeness.model
+    if model.is_trained:  # A user's labels have shown how their files are.
+        return model.threshold
+    # A backlog may be full of codes, and is still no list of products.
+    sentences = np.interp(likeness.frequencies.measure_share(_SMALL_WORDS), (0.04, 0.08), (0, 1))
+    return raise_threshold(model.threshold, best, query_count, max(prose, float(sentences)))
 
 
 def _choose_questions(pairs: np.ndarray, scores: np.ndarray, threshold: float) -> np.ndarray:

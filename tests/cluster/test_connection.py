@@ -80,7 +80,12 @@ def test_ctrl_c_gives_one_line_and_leaves_no_worker(write, tmp_path, is_working)
     file = write("rows.jsonl", [{"text": f"Order {number} is late"} for number in range(100_000)])
     command = [sys.executable, "-m", "spacy_textsim", "embed", file, "-o", tmp_path / "out"]
     with subprocess.Popen(
-        [*command, "--workers", "1"], stderr=subprocess.PIPE, text=True, start_new_session=True
+        [*command, "--workers", "1"],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        # A shell's background job ignores Ctrl-C, and so would its children.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         # One child is Python's resource tracker.
         while len(children := psutil.Process(run.pid).children()) < 2:

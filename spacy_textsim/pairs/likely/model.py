@@ -27,7 +27,7 @@ PROSE = KINDS.index("prose")
 _EVEN_RANK = 0.5
 
 MIN_FLAGGED_ROWS, FLAGGED_SHARE = 20, 0.07
-CLEAR_SCORE, FLAGGED_PER_CLEAR = 0.8, 1.5
+CLEAR_SCORE, FLAGGED_PER_CLEAR = 0.85, 1.25
 
 # How strongly a refit is drawn to the weights that it starts from.
 _PULL = 4.0

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...core.compiled import helper, kernel
 from ...core.threads import map_in_threads
-from ...tables.hashes import SEED, extend_hash
+from ...tables.hashes import SEED, extend_hash, hash_strings
 from ...tables.pooling import normalize_row
 from ...tables.splitter import join_codes, measure_lengths
 from ...tables.table import cut_batches
@@ -82,6 +82,11 @@ class Frequencies:
         shares = np.log(total / counts.clip(1).astype(float)).clip(0) / np.log(total)
         rarities = (MAX_RARITY * shares).astype(np.uint8)
         return rarities if is_huge else rarities.take(self.counts, mode="clip")
+
+    def measure_share(self, words: Sequence[str]) -> float:
+        """Of these words, given in lower case, among all."""
+        slots = hash_strings(words) >> np.uint64(64 - SLOT_BITS)
+        return float(self.counts[slots].sum()) / max(self.chunk_count, 1)
 
     def add_sketches(self, texts: Sequence[str], vectors: np.ndarray, share: float) -> None:
         """Mix each text's spelling into its vector, in place, to count for that share of a cosine.
