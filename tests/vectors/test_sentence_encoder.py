@@ -31,8 +31,9 @@ def test_rows_have_length_one_or_zero(encoder):
     assert encoder.encode([]).shape == (0, vectors.shape[1])
 
 
-def test_words_are_read_in_their_order(encoder):
-    first, second = encoder.encode(["chocolate milk", "milk chocolate"])
+def test_word_order_changes_the_vector(encoder):
+    text = "How do I reset the password of my account"
+    first, second = encoder.encode([text, " ".join(reversed(text.split()))])
     assert 0.7 < first @ second < 0.999
 
 

@@ -16,7 +16,7 @@ from .shrinking import shrink
 INPUTS = ["rows", "table_rows"]
 MAX_WIDTH = 384
 # The student and the table err in different ways, so together they judge similarity better.
-TABLE_WEIGHT = 0.5
+TABLE_WEIGHT = 0.7
 
 
 class Blend(nn.Module):
