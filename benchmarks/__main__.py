@@ -11,16 +11,8 @@ from .measuring import format_row
 
 NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
-    *(
-        "deduping",
-        "searching",
-        "classes",
-        "classifying",
-        "tagging",
-        "tagging_ablation",
-        "tagging_speed",
-    ),
-    *("ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
+    *("likely", "deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation"),
+    *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
     *("encoder", "encoder_speed", "job_encoders", "named_encoder"),
     *("sharding", "scaling", "interfaces", "chart"),
 )
