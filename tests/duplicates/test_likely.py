@@ -55,6 +55,13 @@ def test_reversed_prose_ranks_below_a_true_repeat(nlp):
     assert reversed_score < 0.6 < 0.8 < score
 
 
+def test_prose_about_another_order_is_not_likely(nlp, tickets):
+    text = "My order {} came without the charger that the listing {}promised"
+    added = [text.format(70412, ""), text.format(70955, ""), text.format(70412, "clearly ")]
+    found = find_duplicates(nlp, [*added, *tickets[:40]])
+    assert found.likely_of[:3].tolist() == [-1, -1, 0]
+
+
 def test_a_repost_with_another_link_is_likely(nlp):
     texts = [f"The pool reopens in June https://t.example/{code}" for code in ("Qw7aZ1", "m4Kx9P")]
     found = find_duplicates(nlp, texts)

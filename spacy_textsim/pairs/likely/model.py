@@ -24,7 +24,8 @@ NAMES = (*evidence.NAMES, "meaning", *(f"{name}, times runs in common" for name 
 CONTEXT = ("rank", "lesser gap to a better partner", "greater gap", "prose", "offset")
 MEANING, _RUNS, _COVERED = map(NAMES.index, ("meaning", "runs in common", "words covered, lesser"))
 PROSE = KINDS.index("prose")
-_EVEN_RANK = 0.5
+_CLASH = NAMES.index("only lone codes, lesser")
+_EVEN_RANK, _CLASHING_RANK = 0.5, -0.5
 
 MIN_FLAGGED_ROWS, FLAGGED_SHARE = 20, 0.07
 CLEAR_SCORE, FLAGGED_PER_CLEAR = 0.85, 1.25
@@ -63,6 +64,9 @@ class LikelyModel:
         # Spelling cannot tell "from Oslo to Rome" and its reverse from a harmless change of order.
         is_reordered = (rows[:, _COVERED] > 0.98) & (rows[:, _RUNS] < 0.98)
         ranks[is_reordered, PROSE] = np.minimum(ranks[is_reordered, PROSE], _EVEN_RANK)
+        # The prose that the weights learn from has too few codes to show what a clash means.
+        has_clash = rows[:, _CLASH] > 0
+        ranks[has_clash, PROSE] = np.minimum(ranks[has_clash, PROSE], _CLASHING_RANK)
         return np.einsum("ij,ij->i", ranks, kinds)
 
     def add_learned(self, rows: np.ndarray) -> np.ndarray:
