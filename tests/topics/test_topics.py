@@ -42,7 +42,9 @@ def test_a_given_count_is_kept_to(nlp, count):
 
 def test_misfits_are_other_unless_they_recur(nlp):
     assert find_topics(nlp, [*TEXTS, MISFIT, "", "?!", "12"]).labels[-4:] == ["other"] * 4
-    assert find_topics(nlp, [*TEXTS, MISFIT], min_fit=0).labels[-1] != "other"
+    # The encoder would give it a group of its own, too small to be a topic at any `min_fit`.
+    by_table = (find_topics(nlp, [*TEXTS, MISFIT], min_fit=fit, encoder="none") for fit in (0, 0.5))
+    assert [found.labels[-1] == "other" for found in by_table] == [False, True]
     found = find_topics(nlp, TEXTS + [MISFIT] * 20)
     assert (found.topic_of[-1], found.topics[0].size) == (0, 20)
 
