@@ -11,7 +11,7 @@ from ..core.errors import TextsimError
 from ..core.texts import Text, get_string
 from ..io.formats import name_of
 from .decision_file import read_decisions
-from .groups import KEPT
+from .groups import KEPT, find_roots
 
 
 class Decision(NamedTuple):
@@ -149,7 +149,7 @@ def obey(pointers: np.ndarray, accepted: np.ndarray, rejected: np.ndarray) -> np
 
     Every row then points to the earliest of its group.
     """
-    roots = np.where(pointers == KEPT, np.arange(len(pointers)), pointers)
+    roots = find_roots(pointers)
     touched = np.flatnonzero(np.isin(roots, roots[np.concatenate([accepted, rejected])]))
     sets, rivals = _Sets(), {}  # type: ignore[var-annotated]
     for later, earlier in accepted.tolist():

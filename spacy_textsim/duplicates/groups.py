@@ -48,12 +48,17 @@ class Verdicts:
         self.add(np.column_stack([np.arange(self.row_count), find_origins(passed, self.row_count)]))
         for _ in range(MAX_ROUNDS):
             duplicate_of, _ = self.assign()
-            roots = np.where(duplicate_of == KEPT, np.arange(self.row_count), duplicate_of)
+            roots = find_roots(duplicate_of)
             pairs = self.pairs[self.scores >= self.threshold]
             pairs = pairs[roots[pairs[:, 0]] != roots[pairs[:, 1]]]
             with_other_root = np.column_stack([pairs.ravel(), roots[pairs[:, ::-1]].ravel()])
             if not self.add(np.concatenate([with_other_root, roots[pairs]])):
                 return
+
+
+def find_roots(pointers: np.ndarray) -> np.ndarray:
+    """The kept row of each row's group: the one it points to, or itself."""
+    return np.where(pointers == KEPT, np.arange(len(pointers)), pointers)
 
 
 def list_distinct(pairs: np.ndarray, row_count: int) -> np.ndarray:

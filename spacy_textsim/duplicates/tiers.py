@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .decisions import Decisions, obey
-from .groups import KEPT, Verdicts
+from .groups import KEPT, Verdicts, find_roots
 from .likely import Likely, LikelyTier
 from .steps import choose_roles, prepare_search, try_equal_wordings
 from .verifier import Verifier
@@ -73,7 +73,7 @@ def hand_to_roots(pairs: np.ndarray, pointers: np.ndarray, is_query: np.ndarray)
 
 def _point_to_roots(pairs: np.ndarray, pointers: np.ndarray) -> np.ndarray:
     """(later, earlier), with each duplicate replaced by its kept row."""
-    roots = np.where(pointers == KEPT, np.arange(len(pointers)), pointers)
+    roots = find_roots(pointers)
     return np.sort(roots[pairs], axis=1)[:, ::-1]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..core.errors import TextsimError
-from ..core.texts import Text, get_strings
+from ..core.texts import Text, get_strings, number_distinct
 from ..vectors.job_encoder import EncoderChoice
 from .alignment.differences import Part, find_gravest, find_parts
 from .alignment.reader import load_reader
@@ -67,8 +67,7 @@ def compare(
 
 def number_pairs(ones: Sequence[str], others: Sequence[str]) -> tuple[list[str], np.ndarray]:
     """The distinct texts, and the pairs as their positions."""
-    places = {text: place for place, text in enumerate(dict.fromkeys([*ones, *others]))}
-    rows = np.array([places[text] for text in [*ones, *others]], int)
+    places, rows = number_distinct([*ones, *others])
     return list(places), rows.reshape(2, -1).T
 
 

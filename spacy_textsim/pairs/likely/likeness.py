@@ -55,7 +55,7 @@ class Likeness:
         self.is_named = encoder is not None and encoder.is_named
         self._lengths = measure_lengths(texts)
         self._room = max(MIN_READ_CHARACTERS, READ_SHARE * self._lengths.sum())
-        self._reads_all = reads_all or self.is_named
+        self._reads_all = reads_all
         self._places = np.full(len(texts), -1)  # of the texts that the encoder has read
         self._vectors = np.empty((0, 0), np.float32)
 
