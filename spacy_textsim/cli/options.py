@@ -28,6 +28,9 @@ Encoder = Annotated[str | None, _encoder_option(show_default="the model's, else 
 NamedEncoder = Annotated[str | None, _encoder_option(show_default="the model's, if it is named")]
 TrainedEncoder = Annotated[str | None, _encoder_option(show_default="the one it was trained with")]
 TableOrEncoder = Annotated[str | None, _encoder_option(show_default="none")]
+Raw = Annotated[
+    bool, Option("--raw", help="Read the texts as they stand, with markup, quotes and signatures.")
+]
 Columns = Annotated[
     list[str] | None,
     Option("--column", help="A column that holds text, or a field: a.b. May be repeated."),

@@ -1,7 +1,7 @@
 """What the Python calls take as texts."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from spacy.tokens import Doc, Span, Token
@@ -17,14 +17,22 @@ def is_dummy_corpus(texts: Sequence[str]) -> bool:
     return len(texts) == 1 and texts[0].strip() == "x y z"
 
 
+def is_missing(value: object) -> bool:
+    """None, NaN, or one of the values that stand for them in pandas and NumPy."""
+    if isinstance(value, float | np.floating):
+        return bool(np.isnan(value))
+    return value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant")
+
+
 def get_string(text: Text, position: int = 0) -> str:
     if isinstance(text, str):
         return text
     if isinstance(text, Doc | Span | Token):
         return text.text
+    if is_missing(text):
+        return ""
     raise TextsimError(
-        f"Text {position} is {text!r:.40} ({type(text).__name__}), not a string, Doc or Span. "
-        'Use "" for a missing text.'
+        f"Text {position} is {text!r:.40} ({type(text).__name__}), not a string, Doc or Span."
     )
 
 
@@ -38,7 +46,15 @@ def list_texts(texts: Iterable[Text]) -> list[Text]:
         return np.asarray(texts, object).ravel().tolist()
     if isinstance(texts, Text | bytes | Mapping) or not isinstance(texts, Iterable):
         raise TextsimError(f"Expected a list of texts, not one {type(texts).__name__}.")
-    return list(texts)
+    return list_values(texts)
+
+
+def list_values(values: Iterable[Any]) -> list[Any]:
+    """Python's own values from a list, an array, or a pandas, polars or Arrow column."""
+    for method in "to_pylist", "to_list", "tolist":
+        if hasattr(values, method):
+            return getattr(values, method)()
+    return list(values)
 
 
 def get_strings(texts: Iterable[Text]) -> list[str]:
