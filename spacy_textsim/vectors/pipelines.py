@@ -1,8 +1,11 @@
 """A pipeline's vectorizer and its table, and whether that can read the user's texts."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import get_lang_class
 
 from ..core.errors import TextsimError
 from ..tables.saved import load_embedded_table
@@ -34,6 +37,19 @@ def get_vectorizer(nlp: Language) -> SifVectorizer:
     return vectorizer
 
 
+def borrow_vectorizer(nlp: Language) -> SifVectorizer:
+    """The pipeline's own, else one with the embedded table. The pipeline stays as it is."""
+    return find_vectorizer(nlp) or _make_embedded_vectorizer(str(nlp.lang))
+
+
+@cache
+def _make_embedded_vectorizer(lang: str) -> SifVectorizer:
+    load_embedded_table(lang)
+    # It makes no Docs, so it needs none of the tokenizer's rules.
+    nlp = get_lang_class(lang)(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
+    return ensure_vectorizer(nlp)
+
+
 def ensure_vectorizer(nlp: Language) -> SifVectorizer:
     """Add one if there is none: the embedded table for English, else the pipeline's vectors."""
     if find_vectorizer(nlp) is None:
@@ -44,8 +60,7 @@ def ensure_vectorizer(nlp: Language) -> SifVectorizer:
 
 def find_table(nlp: Language) -> Table:
     """The pipeline's own, else the embedded one."""
-    vectorizer = find_vectorizer(nlp)
-    return load_embedded_table(str(nlp.lang)) if vectorizer is None else vectorizer.table
+    return borrow_vectorizer(nlp).table
 
 
 def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
