@@ -1,0 +1,40 @@
+"""Words that tell who is speaking: a writer with something to say, or a firm's small print."""
+
+import re
+
+FIRST_PERSON = re.compile(
+    r"(?i)(?<![\w.@/-])(?:i|im|ive|my|me|mine|я|мне|меня|мо[йяюеи])(?![\w.@/]\w|\w)|我"
+)
+TROUBLE = re.compile(
+    r"(?i)n['’]t\b|[不没]|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|dont|doesnt|unable"
+    r"|still|again|twice|yet|was|were|keeps?|stopped|wrong|broken?|late|lost|missing|stuck|slow"
+    r"|down|damaged|urgent|asap|\w*errors?|\w*exception|не|нет|ошибка"
+    r"|(?:fail|crash|freez|froze|declin|reject|refus|denied|delay|refund|cancel|charged"
+    r"|overcharg|block|locked|fix|leak|unaccept|terribl|worst|disappoint)\w*)\b"
+)
+LEGAL = re.compile(
+    r"(?i)\b(?:confidential|privileged|(?:intended|named) (?:recipient|addressee)|addressee"
+    r"|intended (?:solely|only|exclusively|for)|(?:notify|inform|contact) the sender"
+    r"|(?:this|it) (?:\w+ ){0,2}(?:in error|by mistake)|prohibited|unauthori[sz]ed|disclos"
+    r"|disseminat|liability|virus|malware|do not necessarily|those of the|attachments"
+    r"|before printing|the environment|unsubscribe|subscribed|mailing list|opt.out"
+    r"|do not reply|automated|automatically generated|monitored|originated|outside (?:of )?"
+    r"(?:the|your|our) (?:organi|company)|click (?:on )?(?:any )?links|delete (?:it|this|all|the)"
+    r"|all rights reserved|registered (?:in|office|number|address)|privacy (?:policy|notice)"
+    r"|regulated by|terms (?:and|&) conditions)"
+)
+CONTACT = re.compile(r"\w@[\w-]+\.\w|\+\d[\d ().-]{7,18}\d|\b\d{3}\)?[ .-]\d{3,4}[ .-]\d{4}\b")
+# Enough only for text that also recurs.
+BUSINESS = re.compile(
+    r"(?i)https?://|www\.|[©®™]| [|•·] |\b(?:ltd|llc|inc|plc|gmbh|copyright|newsletter|survey"
+    r"|(?:follow|visit|contact|call|rate|find|like|join|contacting|email) us|for contacting"
+    r"|our \w+|this (?:e-?mail|message|ticket|form|template|line)|(?:sent|posted|submitted"
+    r"|powered|created|generated|delivered|received|scanned) (?:by|via|from|with|using|through)"
+    r"|(?:office|opening|business) hours|help ?(?:desk|cent(?:er|re))|click here|learn more"
+    r"|please (?:describe|provide|include|fill|attach)|description of)\b"
+)
+
+
+def is_said(text: str) -> bool:
+    """Whether it reads as the writer's own words. Small print has its "not" and "error" too."""
+    return bool(FIRST_PERSON.search(text) or (TROUBLE.search(text) and not LEGAL.search(text)))
