@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -14,22 +15,30 @@ FORMAT_VERSION = 2
 
 
 def pack(kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> bytes:
-    header = {"kind": kind, "format_version": FORMAT_VERSION, "settings": settings}
-    tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
-    tensors["header"] = np.frombuffer(json.dumps(header).encode(), np.uint8)
-    return safetensors.numpy.save(tensors, {"crc32": _compute_checksum(tensors)})
+    tensors = add_header(kind, settings, arrays)
+    return safetensors.numpy.save(tensors, {"crc32": compute_checksum(tensors)})
 
 
 def unpack(kind: str, data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-    try:
+    with reporting_damage(kind):
         arrays = safetensors.numpy.load(data)
-        if (checksum := _read_checksum(data)) and checksum != _compute_checksum(arrays):
+        if (checksum := _read_checksum(data)) and checksum != compute_checksum(arrays):
             raise ValueError("its checksum does not match")
+    return read_header(kind, arrays), arrays
+
+
+def add_header(
+    kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]
+) -> dict[str, np.ndarray]:
+    header = {"kind": kind, "format_version": FORMAT_VERSION, "settings": settings}
+    tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    return tensors | {"header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+
+
+def read_header(kind: str, arrays: dict[str, np.ndarray]) -> dict[str, Any]:
+    """Takes the header out of the arrays, and returns its settings."""
+    with reporting_damage(kind):
         header = json.loads(arrays.pop("header").tobytes())
-    except (safetensors.SafetensorError, KeyError, ValueError) as error:
-        raise TextsimError(
-            f"The saved {kind} is damaged ({error}). Restore it from a copy, or make it again."
-        ) from error
     if header["kind"] != kind:
         raise TextsimError(f"Expected a saved {kind}, but found a saved {header['kind']}.")
     if header["format_version"] > FORMAT_VERSION:
@@ -37,10 +46,20 @@ def unpack(kind: str, data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray
             f"The saved {kind} has format version {header['format_version']}, and this release "
             f"reads up to {FORMAT_VERSION}. Upgrade spacy-textsim."
         )
-    return header["settings"], arrays
+    return header["settings"]
 
 
-def _compute_checksum(arrays: Mapping[str, np.ndarray]) -> str:
+@contextmanager
+def reporting_damage(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise TextsimError(
+            f"The saved {kind} is damaged ({error}). Restore it from a copy, or make it again."
+        ) from error
+
+
+def compute_checksum(arrays: Mapping[str, np.ndarray]) -> str:
     checksum = 0
     for name, array in sorted(arrays.items()):
         checksum = zlib.crc32(f"{name} {array.dtype.str} {array.shape}".encode(), checksum)

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import TextsimError
+from ..text.telltales import get_wordfreq_name
 from .word_vectors import list_words
 
-_WORDFREQ_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
 _FINAL_SIGMA = re.compile(r"(?<=\w)σ$")
 _LOWERED_DOTTED_I = "İ".lower()
 
@@ -48,7 +48,7 @@ def load_frequencies(source: str, lang: str, texts: Sequence[str]) -> Mapping[st
 def load_wordfreq(lang: str) -> Mapping[str, float]:
     import wordfreq
 
-    name = _WORDFREQ_NAMES.get(lang, lang)
+    name = get_wordfreq_name(lang)
     # Asked for a language that it lacks, wordfreq gives another: Russian for Armenian.
     if name not in wordfreq.available_languages():
         raise TextsimError(

@@ -1,29 +1,126 @@
 """Rows in a language that a job's model does not know."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 from spacy.language import Language
 
 from ..core.errors import TextsimError
+from ..tables.table import Table
+from ..tables.tokenizer import SPACE_MARK
+from ..text.languages import find_other_languages, name_language
+from ..text.telltales import get_wordfreq_name, load_shares
+from ..text.words import keep_wording
 from .job_encoder import JobEncoder
-from .pipelines import CURE
+from .pipelines import find_table
+
+MULTILINGUAL = "xx"
+SAMPLED_TEXTS, SAMPLED_CHARACTERS = 300, 500
+# A table knows a language if it has rows for this share of the language's commonest words.
+PROBED_WORDS, MIN_COVERAGE = 1000, 0.6
+NAMED_ROWS = 5
+CURE = (
+    "Name a multilingual sentence-transformers model with --encoder, or make a model for the "
+    "language with `textsim distill` and name it with --model."
+)
 
 
 @dataclass(frozen=True)
 class Foreign:
-    languages: np.ndarray  # for each row, the code of its language if that is unknown, else ""
+    """A row's verdict rests on its own text alone. `table` is not needed beside a named encoder."""
+
+    texts: Sequence[str]
+    lang: str
+    table: Table | None
+    encoder: JobEncoder | None = None
+
+    @cached_property
+    def languages(self) -> np.ndarray:
+        """For each row, the code of its language if the model does not know that, else ""."""
+        languages = np.zeros(len(self.texts), "U3")
+        for row, code in self._find(self.texts).items():
+            languages[row] = code
+        return languages
 
     @property
     def summary(self) -> str:
-        count = np.count_nonzero(self.languages)
-        return f"{count:,} rows are in another language." if count else ""
+        (rows,) = self.languages.nonzero()
+        if not len(rows):
+            return ""
+        counts = Counter(self.languages[rows].tolist()).most_common()
+        names = _list_first([f"{count:,} {name_language(code)}" for code, count in counts])
+        numbers = _list_first([str(row + 1) for row in rows[: NAMED_ROWS + 1]])
+        noun, verb = ("row", "is") if len(rows) == 1 else ("rows", "are")
+        return (
+            f"{len(rows):,} {noun} {verb} in a language that the model does not know ({names}): "
+            f"{noun} {numbers}."
+        )
 
     def check(self, source: str) -> None:
-        if 2 * np.count_nonzero(self.languages) > len(self.languages):
-            raise TextsimError(f"{source}: most texts are in another language. {CURE}")
+        """Refuse texts that are mostly in such a language, or hold no word that the table knows."""
+        count = len(self.texts)
+        # Even steps could fall in with a file's own rhythm.
+        rows = np.random.default_rng(0).choice(count, min(count, SAMPLED_TEXTS), replace=False)
+        openings = (self.texts[row][:SAMPLED_CHARACTERS] for row in rows.tolist())
+        sample = [text for text in openings if keep_wording(text).strip()]
+        found = self._find(sample)
+        # Short rows prove little one by one, but much together. A handful of rows proves nothing.
+        if len(sample) > NAMED_ROWS and 2 * len(found) <= len(sample):
+            found = self._find(sample, hint=True)
+        causes = []
+        if 2 * len(found) > len(sample):
+            name = name_language(Counter(found.values()).most_common(1)[0][0])
+            causes.append(f"most texts are in {name}, which the model does not know")
+        if self._reads_table and self.table and _knows_too_few(self.table, sample):
+            causes.append(f"the '{self.lang}' table knows no word of most texts")
+        if causes:
+            raise TextsimError(f"{source}: {'; '.join(causes)}. {CURE}")
+
+    @property
+    def _reads_table(self) -> bool:
+        return not (self.encoder and self.encoder.is_named)
+
+    def _find(self, texts: Sequence[str], hint: bool = False) -> dict[int, str]:
+        if self.encoder and not self._reads_table:
+            return _find_unlisted(texts, self.lang, self.encoder.languages, hint)
+        if self.lang == MULTILINGUAL:
+            return {}
+        found = find_other_languages(texts, self.lang, hint)
+        return {row: code for row, code in found.items() if not _has_words_of(self.table, code)}
 
 
 def find_foreign(nlp: Language, encoder: JobEncoder | None, texts: Sequence[str]) -> Foreign:
-    return Foreign(np.full(len(texts), "", "U3"))
+    table = None if encoder and encoder.is_named else find_table(nlp)
+    return Foreign(texts, str(nlp.lang), table, encoder)
+
+
+def _find_unlisted(
+    texts: Sequence[str], lang: str, listed: Sequence[str], hint: bool
+) -> dict[int, str]:
+    """An encoder whose card lists no language is taken to know them all."""
+    if not listed:
+        return {}
+    known = set(map(get_wordfreq_name, listed))
+    found = find_other_languages(texts, lang if lang in listed else listed[0], hint)
+    return {row: code for row, code in found.items() if get_wordfreq_name(code) not in known}
+
+
+def _knows_too_few(table: Table, texts: Sequence[str]) -> bool:
+    vectors = table.encode(list(map(keep_wording, texts)))
+    return 2 * int(vectors.any(axis=1).sum()) < len(texts)
+
+
+@lru_cache(64)
+def _has_words_of(table: Table, lang: str) -> bool:
+    """A pipeline has one language, but the table that a user gives it may have many."""
+    words = list(map(table.splitter.normalize, list(load_shares(lang))[:PROBED_WORDS]))
+    find = table.splitter.tokenizer.token_to_id
+    known = sum(find(word) is not None or find(SPACE_MARK + word) is not None for word in words)
+    return known > MIN_COVERAGE * len(words)
+
+
+def _list_first(items: list[str]) -> str:
+    return ", ".join(items[:NAMED_ROWS]) + (" and more" if len(items) > NAMED_ROWS else "")

@@ -38,6 +38,11 @@ class JobEncoder:
     def fingerprint(self) -> str:
         return self.component.network.fingerprint
 
+    @property
+    def languages(self) -> Sequence[str]:
+        """Those that a named encoder's card lists, if it lists any."""
+        return getattr(self.component.network, "languages", ())
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """Float32 rows of length 1, or 0 for a text in which it knows nothing."""
         return self.component.encode(texts)

@@ -25,6 +25,7 @@ class PretrainedEncoder:
     max_length: int
     lower_case: bool
     prompt: str
+    languages: Sequence[str] = ()
 
     @cached_property
     def width(self) -> int:
@@ -33,6 +34,7 @@ class PretrainedEncoder:
     @cached_property
     def fingerprint(self) -> str:
         settings, arrays = self.get_state()
+        del settings["languages"]  # An edited card changes no vector.
         digest = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
         for name in sorted(arrays):
             digest.update(arrays[name].data)
@@ -64,7 +66,7 @@ class PretrainedEncoder:
         return vectors
 
     def get_state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        names = ("steps", "tokenizer_json", "max_length", "lower_case", "prompt")
+        names = ("steps", "tokenizer_json", "max_length", "lower_case", "prompt", "languages")
         settings = {name: getattr(self, name) for name in names}
         files = {name: np.frombuffer(data, np.uint8) for name, data in self.graph.files.items()}
         return settings | {"files": sorted(files)}, files | self.weights

@@ -11,12 +11,14 @@ from .graph import GRAPH_FILE
 LIGHT_FILES = [
     "*.json",
     "*.txt",
+    "README.md",
     "*.model",
     "[0-9]*/model.safetensors",
     *(f"{place}{GRAPH_FILE}{end}" for place in ("", "onnx/") for end in ("", "?data")),
 ]
 # The E5 family needs a prompt that its files do not state.
 E5_NAME = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!.*instruct)", re.IGNORECASE)
+LANGUAGE_CODE = re.compile("[a-zA-Z]{2,3}")
 
 
 class ModelFolder:
@@ -76,6 +78,19 @@ class ModelFolder:
         )
         # Configs say "no limit" with -1 or 1e30.
         return stated or min((int(at) for at in limits if at and 0 < at < 1e9), default=512)
+
+    def list_languages(self) -> list[str]:
+        """The codes that the model's card lists. "multilingual" names no language."""
+        from huggingface_hub import metadata_load
+        from langcodes import standardize_tag
+
+        card = self.path / "README.md"
+        stated = (card.is_file() and metadata_load(card)) or {}
+        values = [stated.get(key) or [] for key in ("language", "language_bcp47")]
+        tags = [tag for value in values for tag in (value if isinstance(value, list) else [value])]
+        # YAML reads Norwegian's code as a boolean.
+        codes = ("no" if tag is False else re.split("[-_]", str(tag))[0] for tag in tags)
+        return sorted(set(map(standardize_tag, filter(LANGUAGE_CODE.fullmatch, codes))))
 
     def choose_prompt(self) -> str:
         """The default one. A model that reads no text bare gets the one for queries."""

@@ -22,6 +22,7 @@ def load_pretrained(name: str, prompt: str | None = None) -> PretrainedEncoder:
             "max_length": folder.find_max_length(),
             "lower_case": stated.get("do_lower_case", False),
             "prompt": folder.choose_prompt() if prompt is None else prompt,
+            "languages": folder.list_languages(),
         }
         encoder = _read_onnx(folder, settings) or _export(folder, settings)
         encoder.width  # noqa: B018  A model that cannot run fails now, and not at the first text.
