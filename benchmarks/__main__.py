@@ -13,7 +13,7 @@ NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
     *("likely", "deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation"),
     *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
-    *("encoder", "encoder_speed", "job_encoders", "job_speeds", "named_encoder"),
+    *("encoder", "encoder_speed", "job_encoders", "job_speeds", "named_encoder", "foreign"),
     *("sharding", "scaling", "interfaces", "chart"),
 )
 

@@ -15,10 +15,12 @@ if TYPE_CHECKING:
     from .pairs.comparison import explain as explain
     from .pairs.docs import join_pair as join_pair
     from .search.index import Index as Index
+    from .text.cleaning.cleaner import clean as clean
     from .topics.finder import find_topics as find_topics
 
 # spaCy imports this package for every `Language`, so the rest is imported on first use.
 _MODULES = {
+    "clean": ".text.cleaning.cleaner",
     "compare": ".pairs.comparison",
     "explain": ".pairs.comparison",
     "join_pair": ".pairs.docs",

@@ -48,16 +48,7 @@ class Foreign:
     @property
     def summary(self) -> str:
         (rows,) = self.languages.nonzero()
-        if not len(rows):
-            return ""
-        counts = Counter(self.languages[rows].tolist()).most_common()
-        names = _list_first([f"{count:,} {name_language(code)}" for code, count in counts])
-        numbers = _list_first([str(row + 1) for row in rows[: NAMED_ROWS + 1]])
-        noun, verb = ("row", "is") if len(rows) == 1 else ("rows", "are")
-        return (
-            f"{len(rows):,} {noun} {verb} in a language that the model does not know ({names}): "
-            f"{noun} {numbers}."
-        )
+        return describe_foreign(Counter(self.languages[rows].tolist()), rows.tolist())
 
     def check(self, source: str) -> None:
         """Refuse texts that are mostly in such a language, or hold no word that the table knows."""
@@ -95,6 +86,21 @@ class Foreign:
 def find_foreign(nlp: Language, encoder: JobEncoder | None, texts: Sequence[str]) -> Foreign:
     table = None if encoder and encoder.is_named else find_table(nlp)
     return Foreign(texts, str(nlp.lang), table, encoder)
+
+
+def describe_foreign(counts: Counter[str], first_rows: Sequence[int]) -> str:
+    """`counts` are by language. Rows count from 0, and one more than is named will do."""
+    if not (total := counts.total()):
+        return ""
+    names = _list_first(
+        [f"{count:,} {name_language(code)}" for code, count in counts.most_common()]
+    )
+    numbers = _list_first([str(row + 1) for row in first_rows[: NAMED_ROWS + 1]])
+    noun, verb = ("row", "is") if total == 1 else ("rows", "are")
+    return (
+        f"{total:,} {noun} {verb} in a language that the model does not know ({names}): "
+        f"{noun} {numbers}."
+    )
 
 
 def _find_unlisted(
