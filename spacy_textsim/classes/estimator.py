@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..core.errors import TextsimError
 from ..core.texts import Text, get_strings
 from ..tables.recipe import Recipe
+from ..text.cleaning.cleaner import RAW, Cleaner
 from ..vectors.pipelines import ensure_vectorizer
 
 
@@ -20,6 +21,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
     lang: The language. By default the model's, or else English.
     word_filter: Also fit a `variance_word_filter`, and weigh the words by it.
     vectorizer_config, filter_config: The settings of the two components.
+    raw: Read the texts as they stand. By default `fit` learns what is wrapping.
     """
 
     vectorizer_: Any
@@ -32,12 +34,14 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         word_filter: bool = False,
         vectorizer_config: Mapping[str, Any] | None = None,
         filter_config: Mapping[str, Any] | None = None,
+        raw: bool = False,
     ) -> None:
         self.model = model
         self.lang = lang
         self.word_filter = word_filter
         self.vectorizer_config = vectorizer_config
         self.filter_config = filter_config
+        self.raw = raw
 
     def fit(self, X: Iterable[Text], y: Iterable[Any] | None = None) -> Self:
         """Build the table and fit the filter, as far as the settings ask for them.
@@ -48,7 +52,9 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         RAISES: `model` conflicts with `lang` or with the table's settings, or the filter has no
             labels.
         """
-        texts = get_strings(X)
+        given = get_strings(X)
+        self.cleaner_ = RAW if self.raw else Cleaner.learn(given)
+        texts = self.cleaner_.clean(given)
         source = spacy.load(self.model) if self.model else spacy.blank(self.lang or "en")
         settings = dict(self.vectorizer_config or {})
         recipe = [field.name for field in fields(Recipe) if field.name in settings]
@@ -72,7 +78,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
             self.filter_ = nlp.add_pipe(
                 "variance_word_filter", config=dict(self.filter_config or {})
             )
-            self.filter_.fit(texts, y)
+            self.filter_.fit(texts, y, raw=True)
         return self
 
     def transform(self, X: Iterable[Text]) -> np.ndarray:
@@ -82,7 +88,7 @@ class SifTransformer(TransformerMixin, BaseEstimator):
         RETURNS: A float32 array with a row for each text.
         """
         check_is_fitted(self)
-        table, texts = self.vectorizer_.table, get_strings(X)
+        table, texts = self.vectorizer_.table, self.cleaner_.clean(get_strings(X))
         return self.filter_.encode(table, texts) if self.filter_ else table.encode(texts)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:

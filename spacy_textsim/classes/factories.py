@@ -33,6 +33,7 @@ register_label_extension(DEFAULT_CLASS_KEY)
         "min_gain": 2.0,
         "min_dev_texts": 1000,
         "rbf_probe": None,
+        "raw": False,
         "seed": 0,
     },
 )
@@ -50,6 +51,7 @@ def make_variance_word_filter(
     min_gain: float,
     min_dev_texts: int,
     rbf_probe: dict[str, float] | None,
+    raw: bool,
     seed: int,
 ) -> "VarianceWordFilter":
     from .filter.variance_word_filter import FilterSettings, VarianceWordFilter
@@ -74,6 +76,7 @@ def make_variance_word_filter(
         key=key,
         max_keywords=max_keywords,
         settings=settings,
+        raw=raw,
     )
 
 
@@ -91,6 +94,7 @@ def make_variance_word_filter(
         "expansion_shares": [0.0, 0.15, 0.4],
         "expansion_sizes": [10, 3, 35],
         "abstention": 0.005,
+        "raw": False,
         "seed": 0,
     },
     default_score_weights={
@@ -112,6 +116,7 @@ def make_sif_classifier(
     expansion_shares: list[float],
     expansion_sizes: list[int],
     abstention: float,
+    raw: bool,
     seed: int,
 ) -> "SifClassifier":
     from .sif_classifier import SifClassifier
@@ -129,5 +134,6 @@ def make_sif_classifier(
         head_name=head,
         choices={**choices, "expansion_share": expansion_shares, "expansion_size": expansion_sizes},
         abstention=abstention,
+        raw=raw,
         seed=seed,
     )

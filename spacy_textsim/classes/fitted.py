@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, Self
 
 from spacy.language import Language
@@ -10,8 +10,10 @@ from ..core.pipes import BatchPipe
 from ..core.texts import Text, get_strings, is_dummy_corpus, list_texts
 from ..nn.registered import ExampleReader
 from ..tables.table import Table
+from ..text.cleaning.cleaner import RAW
 from ..vectors.sif_vectorizer import SifVectorizer
-from .labels import LabelledTexts, read_classes
+from .examples import Examples
+from .labels import read_columns
 
 
 class FittedOnClasses(BatchPipe):
@@ -21,6 +23,8 @@ class FittedOnClasses(BatchPipe):
     vectorizer_name: str
     vectorizer: SifVectorizer | None = None
     cats_prefix = ""
+    raw: bool
+    cleaner = RAW  # What it learned in training.
     cfg: dict[str, Any]  # Empty until it is fitted.
 
     @property
@@ -40,26 +44,35 @@ class FittedOnClasses(BatchPipe):
         texts: Iterable[Text],
         labels: Iterable[Any],
         dev: tuple[Iterable[Text], Iterable[Any]] | None = None,
+        *,
+        unlabelled: Iterable[Text] = (),
+        raw: bool = False,
     ) -> Self:
         """Learn from labelled texts.
 
         texts: Strings, Docs or Spans.
-        labels: A label, or a list of labels, for each text.
+        labels: A label, or a list of labels, for each text. A text without one is unlabelled.
         dev: A pair of other texts and their labels, on which to choose settings.
+        unlabelled: More texts of the same kind.
+        raw: Read texts as they stand, now and later, as with the setting of that name.
         RETURNS: The component itself.
-        RAISES: The labels do not match the texts in number, or cannot be learned as classes.
+        RAISES: The labels do not match the texts in number, or cannot be learned as classes. For a
+            classifier, most texts are in a language that its model does not know.
         """
         given, dev_given = list_texts(texts), list_texts(dev[0] if dev else [])
-        data = read_classes(get_strings(given), list(labels))
-        held_out = read_classes(get_strings(dev_given), list(dev[1]), data.labels) if dev else None
-        self.fit_classes(data, held_out, given + dev_given)
+        data, held_out = read_columns(given, labels, (dev_given, dev[1]) if dev else None)
+        examples = Examples.read(
+            data, held_out, get_strings(unlabelled), raw=raw or self.raw, sources=given + dev_given
+        )
+        self.fit_classes(self._screen(examples))
         return self
 
-    def fit_classes(
-        self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
-    ) -> None:
-        """`sources` may hold the texts' Docs, whose annotations then need not be made again."""
+    def fit_classes(self, examples: Examples) -> None:
         raise NotImplementedError
+
+    def _screen(self, examples: Examples) -> Examples:
+        """The examples that it can learn from."""
+        return examples
 
     def initialize(
         self,

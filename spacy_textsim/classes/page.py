@@ -1,28 +1,38 @@
 """How a classifier does on held-out texts, and what the filter did, as one HTML page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.metrics import precision_recall_fscore_support
 from spacy.language import Language
 
 from ..core.pages import render_page, to_data_url
+from ..vectors.content import Content
 from .filter.variance_word_filter import VarianceWordFilter
 from .labels import LabelledTexts
 from .plots import COLOURS, plot_cuts, plot_projections
-from .validation import Validation
+from .validation import HeldOut, Validation
 
 CONFUSIONS_SHOWN = 15
+MISTAKES_SHOWN = 20  # of each confusion
 WORDS_SHOWN = 6
 
 
+class Confusion(NamedTuple):
+    true: str
+    predicted: str
+    size: int
+    mistakes: list[tuple[int, str, float]]  # (row from 1, text, confidence), the surest first
+
+
 def render_class_page(
-    nlp: Language, data: LabelledTexts, validation: Validation | None, source: str
+    nlp: Language, data: LabelledTexts, held_out: HeldOut | None, content: Content, source: str
 ) -> str:
+    validation = held_out.probabilities if held_out else None
     word_filter = next(
         (pipe for _, pipe in nlp.pipeline if isinstance(pipe, VarianceWordFilter)), None
     )
-    confusions = _list_confusions(validation, data.labels) if validation else []
+    confusions = _list_confusions(held_out, data.labels) if held_out else []
     marks = word_filter.class_words if word_filter else {}
     classes = [
         {"label": label, "size": size, "words": marks.get(label, [])[:WORDS_SHOWN], **measures}
@@ -31,7 +41,7 @@ def render_class_page(
         )
     ]
     # The classes that are hardest to tell apart are those worth a look.
-    confused = [label for pair, _ in confusions for label in pair]
+    confused = [label for one in confusions for label in (one.true, one.predicted)]
     shown, plots = list(dict.fromkeys(confused + data.labels)), {}
     if word_filter:
         plots["projections"] = plot_projections(word_filter, data, shown)
@@ -40,6 +50,7 @@ def render_class_page(
     return render_page(
         "classes/page.html",
         source=source,
+        content=content,
         size=len(data),
         validation=validation,
         classes=sorted(classes, key=lambda row: (not row["held_out"], row["f1"])),
@@ -61,11 +72,14 @@ def _measure_classes(data: LabelledTexts, validation: Validation | None) -> list
     return [dict(zip(names, row, strict=True)) for row in zip(*measures, strict=True)]
 
 
-def _list_confusions(validation: Validation, labels: list[str]) -> list[tuple[list[str], int]]:
-    """((true, predicted), count), the commonest first."""
-    scores, targets = validation
-    is_wrong = ~validation.hits & targets.any(axis=1)
-    mistakes = np.stack([targets.argmax(axis=1), scores.argmax(axis=1)], axis=1)[is_wrong]
-    pairs, counts = np.unique(mistakes, axis=0, return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:CONFUSIONS_SHOWN]
-    return [([labels[column] for column in pairs[at]], int(counts[at])) for at in order]
+def _list_confusions(held_out: HeldOut, labels: list[str]) -> list[Confusion]:
+    """The commonest first."""
+    texts, rows, validation = held_out
+    confidences = validation.scores.max(axis=1)
+    wrong = np.flatnonzero(~validation.hits & validation.targets.any(axis=1))
+    by_pair: dict[tuple[str, str], list[tuple[int, str, float]]] = {}
+    for at in wrong[np.argsort(-confidences[wrong], kind="stable")].tolist():
+        pair = labels[validation.targets[at].argmax()], labels[validation.scores[at].argmax()]
+        by_pair.setdefault(pair, []).append((rows[at] + 1, texts[at], confidences[at]))
+    commonest = sorted(by_pair.items(), key=lambda entry: -len(entry[1]))[:CONFUSIONS_SHOWN]
+    return [Confusion(*pair, len(found), found[:MISTAKES_SHOWN]) for pair, found in commonest]

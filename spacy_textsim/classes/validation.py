@@ -12,6 +12,8 @@ from .labels import LabelledTexts
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 3500
+# With many classes, each fold costs more, and fewer texts give as many scores to calibrate on.
+ENOUGH_SCORES = 750_000
 # More texts than this change a choice little, and only cost time.
 MAX_TEXTS = 30_000
 
@@ -41,6 +43,20 @@ class Validation(NamedTuple):
         return list(compress(labels, is_missed))
 
 
+class HeldOut(NamedTuple):
+    """What training found out about texts that it had not seen."""
+
+    texts: list[str]
+    rows: np.ndarray
+    probabilities: Validation
+
+    @classmethod
+    def join(cls, parts: list[LabelledTexts], probabilities: np.ndarray) -> "HeldOut":
+        texts = [text for part in parts for text in part.texts]
+        validation = Validation(probabilities, np.vstack([part.targets for part in parts]))
+        return cls(texts, np.concatenate([part.rows for part in parts]), validation)
+
+
 def make_splits(
     data: LabelledTexts, dev: LabelledTexts | None, lang: str, seed: int, folds: int = FOLDS
 ) -> list[Split]:
@@ -56,11 +72,12 @@ def _deal(data: LabelledTexts, groups: np.ndarray, seed: int, folds: int) -> lis
     classes = data.targets.argmax(axis=1)
     assigned = assign_folds(groups, folds, labels=classes, seed=seed)
     splits: list[Split] = []
+    enough = min(ENOUGH_HELD_OUT, ENOUGH_SCORES // len(data.labels))
     for fold in range(folds):
         # A text is held out only if its class keeps an example to learn from.
         is_held = assigned == fold
         is_held &= np.isin(classes, classes[~is_held])
-        if is_held.any() and sum(len(split.held_out) for split in splits) < ENOUGH_HELD_OUT:
+        if is_held.any() and sum(len(split.held_out) for split in splits) < enough:
             splits.append(Split(*(data.take(np.flatnonzero(side)) for side in (~is_held, is_held))))
     return splits
 

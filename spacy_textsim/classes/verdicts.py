@@ -48,6 +48,12 @@ class Verdicts:
         logits = self.slope * scores + np.array(self.offsets, np.float32)
         return sigmoid(logits) if self.is_multilabel else softmax(logits)
 
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """Which classes each text gets, if it must have an answer."""
+        if self.is_multilabel:
+            return probabilities >= 0.5
+        return np.arange(probabilities.shape[1]) == probabilities.argmax(axis=1)[:, None]
+
     def measure_likelihoods(self, scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
         """The log of the probability that each text's true labels get."""
         given = self.to_probabilities(scores)

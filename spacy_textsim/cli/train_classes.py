@@ -1,4 +1,5 @@
 import logging
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -16,6 +17,7 @@ from .options import (
     Lang,
     Model,
     OutputFolder,
+    Raw,
     reads_files,
 )
 from .pipelines import open_pipeline
@@ -28,10 +30,14 @@ def classes(
     file: File,
     output: OutputFolder,
     dev: Dev = None,
+    unlabelled: Annotated[
+        Path | None, Option(help="More texts of the same kind, to learn from without labels.")
+    ] = None,
     lang: Lang = None,
     config: ConfigFile = None,
     model: Model = None,
     encoder: Encoder = None,
+    raw: Raw = False,
     columns: Columns = None,
     label_column: LabelColumn = "label",
     label_separator: Annotated[
@@ -42,24 +48,22 @@ def classes(
 ) -> None:
     """Train the word filter and the classifier, and write a page on how they do."""
     from ..classes.labels import read_class_rows
-    from ..classes.page import render_class_page
     from ..classes.training import train_classes
     from ..nn.configs import choose_config
 
-    check_pipeline_folder(output, file, dev, config, model)
+    check_pipeline_folder(output, file, dev, unlabelled, config, model)
     settings = choose_config(config, "classes.cfg", lang)
     layout = columns, label_column, label_separator
     data = read_class_rows(read_rows(file, reading), *layout)
     held_out = read_class_rows(read_rows(dev, reading), *layout, data.labels) if dev else None
+    others = []
+    if unlabelled:
+        rows = read_rows(unlabelled, reading)
+        others = rows.texts(columns if len(rows.columns) > 1 else None)
     base = open_pipeline(model, lang) if model else None
-    nlp, validation = train_classes(settings, data, held_out, base, encoder)
-    save_pipeline(nlp, output, render_class_page(nlp, data, validation, file.name))
-    if validation is not None:
-        logger.info(
-            f"Accuracy on {len(validation.scores):,} held-out texts: {validation.accuracy:.1%}."
-        )
-        if missed := validation.list_missed(data.labels):
-            logger.warning(
-                f"{len(missed):,} class(es) never won and need more texts: {missed[:10]}"
-            )
+    nlp, report = train_classes(
+        settings, data, held_out, base, encoder, others, raw=raw, source=file.name
+    )
+    save_pipeline(nlp, output, report.render_page())
+    report.log()
     logger.info(f"Saved the pipeline to {output}. Open {output / PAGE_NAME} to see how it does.")

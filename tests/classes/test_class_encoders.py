@@ -45,7 +45,7 @@ def test_the_embedded_encoder_changes_only_the_texts_in_doubt(untested, tickets)
 
 
 def test_a_text_that_is_plainly_off_topic_is_not_in_doubt():
-    head = EncoderHead(np.zeros((2, 1)), np.zeros(2), False, False, floor=-0.6)
+    head = EncoderHead(None, False, False, floor=-0.6)
     scores = np.array([[0.1, 0], [-0.5, -0.6], [-0.7, -0.8], [0.5, -0.5]])
     assert head.doubts(scores).tolist() == [True, True, False, False]
 
@@ -101,7 +101,7 @@ def test_an_embedded_encoder_that_misleads_is_left_out(tickets, ticket_labels, m
 def test_its_sample_holds_the_rare_classes(monkeypatch):
     monkeypatch.setattr(encoder_fitter, "MAX_TRAINING_TEXTS", 10)
     labels = np.array(["a"] * 90 + ["b"] * 8 + ["c"] * 2)
-    rows = encoder_fitter._choose_rows(read_classes(list(map(str, range(100))), list(labels)))
+    rows = encoder_fitter._sample_evenly(read_classes(list(map(str, range(100))), list(labels))).rows
     assert "".join(sorted(labels[rows])) == "aaaabbbbcc"
 
 

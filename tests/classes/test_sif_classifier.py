@@ -136,6 +136,6 @@ def test_the_transformer_works_in_a_grid_search(tickets, ticket_labels, table):
     pipeline = make_pipeline(SifTransformer(), LogisticRegression(C=30))
     search = GridSearchCV(pipeline, {"siftransformer__word_filter": [False, True]}, cv=2)
     assert search.fit(np.array(tickets), ticket_labels).cv_results_["mean_test_score"].min() > 0.6
-    assert np.array_equal(SifTransformer().fit_transform(tickets), table.encode(tickets))
+    assert np.array_equal(SifTransformer(raw=True).fit_transform(tickets), table.encode(tickets))
     cutting = SifTransformer(word_filter=True, filter_config={"cut_rates": [0.5]})
     assert not np.allclose(cutting.fit_transform(tickets, ticket_labels), table.encode(tickets))

@@ -77,11 +77,8 @@ def test_a_new_filter_drops_what_was_fitted_with_the_old_one(textsim, caplog):
     assert spacy.load("retabled")("Refund me")._.sif_vector == pytest.approx(expected, abs=1e-6)
 
 
-def test_another_script_is_classified_only_if_it_was_trained_on(textsim):
+def test_another_language_is_refused(textsim):
     Path("ru.csv").write_text("text,label\nВерните деньги,money\nГде посылка?,post\n", "utf-8")
-    textsim("train", "classes", "ru.csv", "-o", "model")
-    assert textsim("classify", "ru.csv", "--model", "model").count("money") == 2
-    Path("en.csv").write_text("text,label\nRefund me,money\nWhere is it?,post\n")
-    textsim("train", "classes", "en.csv", "-o", "model")
-    Path("new.txt").write_text("Верните деньги\nГде посылка", "utf-8")
-    assert textsim("classify", "new.txt", "--model", "model").count("null") >= 2
+    with pytest.raises(TextsimError, match="ru.csv: .*--encoder"):
+        textsim("train", "classes", "ru.csv", "-o", "model")
+    assert not Path("model").exists()

@@ -9,13 +9,14 @@ from ...core.annotations import get_user_data_key, set_scored_spans
 from ...core.errors import TextsimError
 from ...core.links import Provider
 from ...core.storage import pack, unpack
-from ...core.texts import Text
 from ...core.threads import map_in_threads
 from ...tables.chinese import join_words
 from ...tables.frequencies import count_words, list_shares, load_frequencies
 from ...tables.splitter import Words, measure_lengths
 from ...tables.table import Table, cut_batches
 from ...tables.weighted import pool_weighted
+from ...text.cleaning.cleaner import Cleaner
+from ..examples import Examples
 from ..extensions import register_filter_extension
 from ..fitted import FittedOnClasses
 from ..labels import LabelledTexts
@@ -67,6 +68,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         key: str,
         max_keywords: int,
         settings: FilterSettings,
+        raw: bool,
     ) -> None:
         self.name = name
         self.lang = lang
@@ -75,6 +77,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         self.writes = f"doc.spans['{key}']"
         self.max_keywords = max_keywords
         self.settings = settings
+        self.raw = raw
         self.extension = register_filter_extension(key)
         self.cfg = {}
 
@@ -84,12 +87,11 @@ class VarianceWordFilter(Provider, FittedOnClasses):
         self.table  # noqa: B018  Says so if the filter is not fitted.
         return self.cfg["class_words"]
 
-    def fit_classes(
-        self, data: LabelledTexts, dev: LabelledTexts | None, sources: Sequence[Text] = ()
-    ) -> None:
+    def fit_classes(self, examples: Examples) -> None:
         from ..validation import make_splits
         from .cut_search import search_cut
 
+        data, dev, self.cleaner = examples.data, examples.dev, examples.cleaner
         table, settings, scorer = self._get_linked_table(), self.settings, self._make_scorer(data)
         if dev is not None and len(dev.texts) < min(settings.min_dev_texts, len(data.texts)):
             dev = None  # So few would seldom show a gain, and the folds hold out more.
@@ -110,6 +112,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
             "table": table.fingerprint,
             "class_words": dict(zip(data.labels, marks, strict=True)),
             "cut": self.scores.cut,
+            "cleaner": self.cleaner.to_settings(),
             **choice._asdict(),
         }
 
@@ -151,6 +154,10 @@ class VarianceWordFilter(Provider, FittedOnClasses):
             for doc, (first, stop) in zip(docs, words.ranges.tolist(), strict=True):
                 self._mark(doc, words.offsets[first:stop], is_cut[first:stop])
         weights = np.where(is_cut, 0, np.append(self.scores.variance_weights, 0)[ranks])
+        # A word of the wrapping is no keyword.
+        for row, draft in self.cleaner.unwrap(texts):
+            own = slice(*words.ranges[row])
+            weights[own] *= np.isin(words.offsets[own, 0], draft.find_offsets()[0])
         joined, starts = join_words(texts, words, self.lang)
         self._set_keywords(docs, texts, joined, np.add.reduceat(weights, starts).tolist())
 
@@ -178,6 +185,7 @@ class VarianceWordFilter(Provider, FittedOnClasses):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         self.cfg, arrays = unpack("filter", data)
         self.scores = WordScores(**arrays, cut=self.cfg["cut"], power=self.cfg["power"])
+        self.cleaner = Cleaner.from_settings(self.cfg.get("cleaner"))
         return self
 
     def __setstate__(self, state: dict[str, Any]) -> None:

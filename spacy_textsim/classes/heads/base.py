@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +7,8 @@ from ...tables.table import Lookup, Table
 from ..filter.variance import WordScores
 
 Settings = Mapping[str, float]
+# From texts and a number of expansions, to unit vectors.
+Expand = Callable[[Sequence[str], int], np.ndarray]
 
 
 class Batch(NamedTuple):

@@ -1,8 +1,8 @@
 """Fitting the classifier's head, with its settings chosen on held-out texts."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -14,13 +14,12 @@ from ..filter.variance import WordScores
 from ..labels import LabelledTexts
 from ..validation import Split, Validation, is_better, sample
 from ..verdicts import Verdicts
-from .base import Head, Settings, adapt, make_batch
-
-# From texts and a number of expansions, to unit vectors.
-Expand = Callable[[Sequence[str], int], np.ndarray]
+from .base import Expand, Head, Settings, adapt, make_batch
 
 # A setting leaves its usual value only for a gain of this many standard errors.
 MIN_GAIN = 1.0
+# The time to try a setting grows with texts times classes, and so many tell as much as more.
+MAX_TUNING_CLASSES = 200
 MAX_BACKGROUND_TEXTS = 300
 BACKGROUND_WORDS = 5
 
@@ -35,7 +34,7 @@ class HeadFitter:
 
     def fit(self, data: LabelledTexts, word_scores: WordScores | None, settings: Settings) -> Head:
         texts, targets, word_scores = data.texts, data.targets, adapt(word_scores, settings)
-        additions = self._expand(texts, settings)
+        additions = self.find_additions(texts, settings)
         if self.head.takes_invented_texts:
             invented, their_targets = invent_examples(self.table, data)
             texts, targets = texts + invented, np.vstack([targets, their_targets])
@@ -48,7 +47,7 @@ class HeadFitter:
     def score(
         self, head: Head, data: LabelledTexts, word_scores: WordScores | None, settings: Settings
     ) -> np.ndarray:
-        additions = self._expand(data.texts, settings)
+        additions = self.find_additions(data.texts, settings)
         return head.score(
             make_batch(self.table, data.texts, adapt(word_scores, settings), additions)
         )
@@ -66,8 +65,16 @@ class HeadFitter:
         size = self.head.tuning_size
         sampled = [Split(sample(training, size), sample(held_out)) for training, held_out in splits]
         validate = partial(self._validate, sampled, word_scores)
-        best = validate(settings)
         others = [(name, value) for name, values in choices.items() for value in values[1:]]
+        if others and len(self.class_sizes) > MAX_TUNING_CLASSES:
+            tested = np.flatnonzero(sampled[0].held_out.targets.any(axis=0))
+            columns = np.random.default_rng(0).permutation(tested)[:MAX_TUNING_CLASSES]
+            narrow = [Split(*(side.keep_classes(columns) for side in sampled[0]))]
+            if len(columns) > 1:
+                fitter = replace(self, class_sizes=self.class_sizes[columns])
+                settings = dict(fitter.choose_settings(choices, narrow, word_scores)[0])
+            others = []
+        best = validate(settings)
         for name, value in track(others, "Choosing settings"):
             if name == "expansion_size" and not settings["expansion_share"]:
                 continue
@@ -97,7 +104,7 @@ class HeadFitter:
     def measure(self, validation: Validation) -> np.ndarray:
         return self.calibrate(validation).measure_likelihoods(*validation)
 
-    def _expand(self, texts: Sequence[str], settings: Settings) -> np.ndarray | None:
+    def find_additions(self, texts: Sequence[str], settings: Settings) -> np.ndarray | None:
         if self.expand is None or not settings["expansion_share"]:
             return None
         return settings["expansion_share"] * self.expand(texts, int(settings["expansion_size"]))

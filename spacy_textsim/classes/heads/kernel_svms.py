@@ -1,0 +1,100 @@
+"""An SVM for each class, with a Gaussian kernel on an encoder's vectors.
+
+All classes share one matrix of kernel values, which makes this many times faster than libsvm. The
+method is that of solver.py. A text is scored only for the classes that may still win.
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ...core.compiled import kernel
+from ...core.threads import map_in_threads
+from ...tables.table import quantize_rows
+from ...tables.weighted import normalize
+from .solver import MAX_PASSES, TOLERANCE
+
+COST = 4.0
+# The kernel is exp(SHARPNESS (cosine - 1)), for vectors from which their mean is taken.
+SHARPNESS = 2.0
+# A smaller step is not worth a pass over the matrix's row.
+_MIN_STEP = 0.005
+
+
+class KernelSvms(NamedTuple):
+    centre: np.ndarray
+    supports: np.ndarray  # int8 (support vectors, width)
+    scales: np.ndarray
+    bounds: np.ndarray  # (classes + 1,): where each class starts in the next two
+    members: np.ndarray
+    duals: np.ndarray
+
+    @classmethod
+    def fit(cls, vectors: np.ndarray, targets: np.ndarray) -> Self:
+        centre = vectors.mean(axis=0)
+        units = normalize(vectors - centre)
+        likeness = units @ units.T
+        likeness -= 1
+        likeness *= SHARPNESS
+        np.exp(likeness, out=likeness)
+        order = np.random.default_rng(0).permutation(len(units))
+        by_class = np.ascontiguousarray(targets.T)
+        duals = np.array(map_in_threads(lambda own: _solve(likeness, own, order), list(by_class)))
+        is_support = duals.any(axis=0)
+        duals = duals[:, is_support]
+        classes, members = duals.nonzero()
+        bounds = classes.searchsorted(np.arange(len(duals) + 1))
+        supports = quantize_rows(units[is_support])
+        return cls(centre, *supports, bounds, members.astype(np.int32), duals[classes, members])
+
+    def score(self, vectors: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
+        """As (texts, classes). Only the wanted scores mean anything."""
+        return _score(normalize(vectors - self.centre), is_wanted, *self[1:])
+
+
+@kernel
+def _solve(likeness: np.ndarray, is_member: np.ndarray, order: np.ndarray) -> np.ndarray:
+    """One class's duals, each with the sign of its text."""
+    duals, slack = np.zeros(len(order), np.float32), 0.5 / COST
+    scores = np.full(len(order), -1, np.float32)
+    for _ in range(MAX_PASSES):
+        moved = total = 0.0
+        for text in order:
+            sign = 1 if is_member[text] else -1
+            dual = sign * duals[text]
+            step = max(-dual, (1 - sign * scores[text] - slack * dual) / (1 + slack))
+            if step > _MIN_STEP or step < 0:
+                change, moved = np.float32(sign * step), moved + abs(step)
+                duals[text] += change
+                for other in range(len(order)):
+                    scores[other] += change * likeness[text, other]
+            total += abs(duals[text])
+        if moved <= TOLERANCE * total:
+            break
+    return duals
+
+
+@kernel
+def _score(
+    units: np.ndarray,
+    is_wanted: np.ndarray,
+    supports: np.ndarray,
+    scales: np.ndarray,
+    bounds: np.ndarray,
+    members: np.ndarray,
+    duals: np.ndarray,
+) -> np.ndarray:
+    scores, likeness = np.full(is_wanted.shape, -1, np.float32), np.empty_like(scales)
+    for text in range(len(units)):
+        likeness.fill(0)
+        for label in range(is_wanted.shape[1]):
+            if not is_wanted[text, label]:
+                continue
+            for entry in range(bounds[label], bounds[label + 1]):
+                support, product = members[entry], np.float32(0)
+                if not likeness[support]:
+                    for column in range(units.shape[1]):
+                        product += units[text, column] * np.float32(supports[support, column])
+                    likeness[support] = np.exp(SHARPNESS * (product * scales[support] - 1))
+                scores[text, label] += duals[entry] * likeness[support]
+    return scores
