@@ -1,15 +1,16 @@
 import logging
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ..core.errors import TextsimError
-from ..io.formats import name_of
+from ..io.formats import name_of, naming_file
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, check_page, write_rows_and_page
-from .options import Columns, Encoder, File, Model, OutputFile, Report, reads_files
-from .pipelines import load_pipeline_for
+from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
+from .options import Columns, Encoder, File, Model, OutputFile, Raw, Report, reads_files
+from .pipelines import load_bulk_pipeline, load_pipeline
 
 logger = logging.getLogger(__name__)
 
@@ -27,31 +28,66 @@ def topics(
         float | None,
         Option(help="From 0 to 1. More leaves more rows in 'other'.", show_default="0.5"),
     ] = None,
+    seeds: Annotated[
+        str | None, Option(metavar="A,B", help="Subjects to start from. The rest is found.")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(metavar="DIR", help="Keep the topics in this pipeline, for --model.")
+    ] = None,
+    edits: Annotated[
+        Path | None, Option(metavar="FILE", help="Renames, merges and discards from the report.")
+    ] = None,
+    time_column: Annotated[
+        str | None, Option(help="A column of dates, to show what is new and rising.")
+    ] = None,
+    date_order: Annotated[
+        str | None, Option(help="dmy, mdy or ymd.", show_default="what the dates show")
+    ] = None,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Compare this column's values, such as regions.")
+    ] = None,
     model: Model = None,
     encoder: Encoder = None,
+    raw: Raw = False,
     columns: Columns = None,
     *,
     reading: ReadOptions,
 ) -> None:
-    """Group the rows by what they are about, and name each group."""
-    from ..topics.finder import MIN_FIT, find_topics
-    from ..topics.page import render_topic_page, summarize
-    from ..vectors.job_encoder import settle_choice
+    """Group the rows by what they are about, name each group, and follow it over time."""
+    from ..io.dates import read_dates
+    from ..topics.finder import find_topics
 
-    check_output(output, file)
+    inputs = list(filter(None, [file, edits]))
+    check_output(output, *inputs)
     if report:
-        check_page(report, file)
-    rows = read_rows(file, reading)
-    texts = rows.texts(columns)
-    nlp = load_pipeline_for(texts, file, model, encoder)
-    choice = settle_choice(nlp, encoder)
-    try:
-        found = find_topics(
-            nlp, texts, count=count, min_fit=MIN_FIT if min_fit is None else min_fit, encoder=choice
+        check_page(report, *inputs)
+    if save:
+        check_pipeline_folder(save)
+    rows, times = read_rows(file, reading), None
+    if time_column:
+        with naming_file(file):
+            times = read_dates(rows.values(time_column), time_column, date_order)
+    found = find_topics(
+        load_pipeline(model) if save else load_bulk_pipeline(model),
+        rows.texts(columns),
+        count=count,
+        min_fit=min_fit,
+        encoder=encoder,
+        raw=raw,
+        seeds=seeds,
+        edits=edits,
+        times=times,
+        by=rows.values(by) if by else None,
+        source=name_of(file),
+    )
+    if model and not found.run.has_saved_topics:
+        logger.info(
+            f"'{model}' has no saved topics. It lends only its table: these are found anew."
         )
-    except TextsimError as error:
-        raise TextsimError(f"{name_of(file)}: {error}") from error
-    page = render_topic_page(nlp, found, texts, name_of(file), choice) if report else None
-    rows = rows.with_columns(topic=found.topic_of, topic_label=found.labels)
-    write_rows_and_page(rows, output, page, report)
-    logger.info(summarize(found))
+    pipeline = found.to_pipeline() if save else None
+    page = found.render_page() if report else None
+    write_rows_and_page(rows.with_columns(**found.list_columns()), output, page, report)
+    if save and pipeline:
+        save_pipeline(pipeline, save)
+    for line in [*found.notes, found.summarize()]:
+        logger.info(line)

@@ -1,1 +1,1 @@
-"""Texts are linked to their neighbours, merged into groups, and named."""
+"""Finding, naming, keeping and following topics."""

@@ -1,13 +1,12 @@
 """Groups of vectors: many small k-means cells, merged while their members are neighbours."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 
 from ..core.compiled import helper, kernel
-from .links import cut_cells, smooth
-from .space import find_centres, to_membership
+from ..tables.weighted import normalize
+from .links import MIN_TEACHING_TEXTS, cut_cells, discriminate, link_neighbours, link_texts, smooth
+from .space import Space, find_centres, to_membership
 
 CELLS = 1000
 MAX_CHOSEN_GROUPS = 200
@@ -20,27 +19,42 @@ MAX_SHARE = 0.125
 DENSE_VECTORS, MANY_GROUPS = 3000, 60
 # They also stay apart when no pair has this many times the usual excess of links.
 STANDING_OUT, MAX_EXCESS = 5, 2
+SETTLING_ROUNDS, CENTRE_WEIGHT = 3, 4
 
 
-class Communities(NamedTuple):
-    groups: np.ndarray  # (vectors,)
-    cells: np.ndarray  # (vectors,)
-    cell_groups: np.ndarray  # (cells,)
+def cluster(space: Space, count: int | None, seed: int) -> np.ndarray:
+    """Each text's group. A first grouping shows in which directions to look again."""
+    links = link_texts(space, seed)
+    if len(space.vectors) >= MIN_TEACHING_TEXTS:
+        first = find_communities(space.vectors, links, None, seed)
+        links = links + link_neighbours(discriminate(space.full, first))
+    return find_communities(space.vectors, links, count, seed)
 
 
 def find_communities(
     vectors: np.ndarray, links: sparse.csr_array, count: int | None, seed: int
-) -> Communities:
+) -> np.ndarray:
     """`vectors` are of length 1. Without a `count`, their links decide the number of groups."""
     cells = cut_cells(smooth(vectors, links), max(CELLS, 3 * (count or 0)), seed)
     members, centres = to_membership(cells), find_centres(vectors, cells)
-    cell_groups = _merge((members.T @ links @ members).toarray(), centres, len(vectors), count)
-    groups = cell_groups[cells]
-    # A vector at a cell's edge belongs where most of its neighbours are.
-    votes = links @ to_membership(groups) + to_membership(groups)
-    voted = votes.toarray().argmax(axis=1)
-    keeps_every_group = len(np.unique(voted)) == cell_groups.max() + 1
-    return Communities(voted if keeps_every_group or not count else groups, cells, cell_groups)
+    groups = _merge((members.T @ links @ members).toarray(), centres, len(vectors), count)[cells]
+    for _ in range(SETTLING_ROUNDS):
+        settled = _settle(vectors, links, groups)
+        if count and settled.max() < groups.max():
+            break
+        groups = settled
+    return groups
+
+
+def _settle(vectors: np.ndarray, links: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
+    """A vector at a cell's edge belongs where its neighbours are and the centre is near."""
+    members = to_membership(groups)
+    votes, sums = (links @ members).toarray(), members.T @ vectors
+    cosines = vectors @ normalize(sums).T
+    # A vector must not vouch for itself.
+    cosines[np.arange(len(groups)), groups] = (vectors * normalize(sums[groups] - vectors)).sum(1)
+    scores = np.log(votes / votes.sum(axis=1, keepdims=True) + 0.02) + CENTRE_WEIGHT * cosines
+    return np.unique(scores.argmax(axis=1), return_inverse=True)[1]
 
 
 def _merge(links: np.ndarray, centres: np.ndarray, size: int, count: int | None) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Links between texts that are neighbours in any of three views, which err in different ways."""
+"""Links between texts that are neighbours by any of several measures, whose errors differ."""
 
 import numpy as np
 from scipy import sparse
@@ -6,9 +6,10 @@ from scipy import sparse
 from ..search.exact import search_exactly
 from ..search.openmp import faiss, on_own_thread
 from ..tables.weighted import normalize
-from .space import find_centres, find_directions
+from .space import Space, find_centres, find_directions
 
-NEIGHBOURS = 10
+NEIGHBOURS = 14
+BLAND_COST, MUTUAL_BONUS = 0.3, 2
 # The directions that tell groups apart are learned from rough groups of about this size.
 ROUGH_SIZE, MAX_ROUGH_GROUPS = 15, 300
 TELLING_WIDTH, SHRINKAGE = 40, 0.1
@@ -16,8 +17,8 @@ TELLING_WIDTH, SHRINKAGE = 40, 0.1
 MIN_TEACHING_TEXTS = 500
 
 
-def link_texts(vectors: np.ndarray, wording: sparse.csr_array, seed: int) -> sparse.csr_array:
-    """`wording` holds the weights of each text's words and word pairs."""
+def link_texts(space: Space, seed: int) -> sparse.csr_array:
+    vectors, _, wording = space
     links = link_neighbours(vectors)
     if len(vectors) < MIN_TEACHING_TEXTS:
         return links
@@ -27,19 +28,22 @@ def link_texts(vectors: np.ndarray, wording: sparse.csr_array, seed: int) -> spa
     links = links + link_neighbours(usage)
     count = min(len(vectors) // ROUGH_SIZE, MAX_ROUGH_GROUPS)
     rough_groups = cut_cells(smooth(vectors, links), count, seed)
-    return links + link_neighbours(_discriminate(np.hstack([vectors, usage]), rough_groups))
+    return links + link_neighbours(discriminate(np.hstack([vectors, usage]), rough_groups))
 
 
 def link_neighbours(vectors: np.ndarray) -> sparse.csr_array:
-    """Symmetric. Nearer neighbours weigh more, and a vector's link to itself weighs little."""
+    """Symmetric. Near and mutual neighbours weigh more, and a link to itself weighs little."""
     size = len(vectors)
     k = min(NEIGHBOURS, max(2, int(size**0.5)), size - 1) + 1
-    found = search_exactly(vectors, vectors, k)
-    weights = (found.scores > 0) / np.sqrt(np.arange(1, k + 1, dtype=np.float32))
+    rows, scores = search_exactly(vectors, vectors, min(k + k // 2, size))
+    # A bland text is near to very many, and would tie their groups together.
+    blandness = scores[:, :k].mean(axis=1)
+    order = np.argsort(BLAND_COST * blandness[rows] - scores, axis=1, kind="stable")[:, :k]
+    rows, scores = (np.take_along_axis(part, order, axis=1) for part in (rows, scores))
+    weights = (scores > 0) / np.sqrt(np.arange(1, k + 1, dtype=np.float32))
     weights[:, 0] = 0.1
-    row_starts = np.arange(size + 1) * k
-    links = sparse.csr_array((weights.ravel(), found.rows.ravel(), row_starts), (size, size))
-    return links + links.T
+    links = sparse.csr_array((weights.ravel(), rows.ravel(), np.arange(size + 1) * k), (size, size))
+    return links + links.T + MUTUAL_BONUS * (links * links.T).sqrt()
 
 
 def smooth(vectors: np.ndarray, links: sparse.csr_array) -> np.ndarray:
@@ -58,7 +62,7 @@ def cut_cells(vectors: np.ndarray, count: int, seed: int) -> np.ndarray:
     return np.unique(means.assign(vectors)[1], return_inverse=True)[1]
 
 
-def _discriminate(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
+def discriminate(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """Linear discriminant analysis: shrink the directions in which a group's members differ."""
     vectors = normalize(vectors)
     centres = find_centres(vectors, groups)[groups]

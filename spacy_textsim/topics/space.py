@@ -1,13 +1,14 @@
-"""The vectors that topics are found in."""
+"""A sample's vectors, adapted to it, in which its texts are compared with each other."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..tables.table import Table
 from ..tables.weighted import normalize
-from ..vectors.remembering import Encode
+from .view import ENCODER_WEIGHT, View
 
 WIDTH = 128
 # Only this many pieces of each text are counted, to bound the memory.
@@ -16,7 +17,14 @@ MAX_PIECES = 200
 COMMON_SHARE = 0.4
 # With few texts, their mean is a topic's and not their common ground, so less of it is removed.
 TEXTS_FOR_HALF_THE_MEAN = 20
-ENCODER_WEIGHT = 1.5
+
+
+class Space(NamedTuple):
+    """Three descriptions of the same texts."""
+
+    vectors: np.ndarray  # weighted for the collection, along its principal directions, of length 1
+    full: np.ndarray  # in all directions, less the mean
+    wording: sparse.csr_array  # the weights of words and word pairs
 
 
 def to_membership(groups: np.ndarray) -> sparse.csr_array:
@@ -33,34 +41,27 @@ def find_directions(centred: np.ndarray, width: int) -> np.ndarray:
     return np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width].copy()
 
 
-def join_views(vectors: np.ndarray, encoded: np.ndarray) -> np.ndarray:
-    """A sample's vectors in a `TopicSpace` and those of the embedded encoder, as one space."""
-    mean = encoded.sum(axis=0) / np.float32(len(encoded) + TEXTS_FOR_HALF_THE_MEAN)
-    joined = np.hstack([vectors, ENCODER_WEIGHT * normalize(encoded - mean)])
-    return normalize(joined @ find_directions(joined, WIDTH))
+def centre(vectors: np.ndarray) -> np.ndarray:
+    return vectors - vectors.sum(axis=0) / np.float32(len(vectors) + TEXTS_FOR_HALF_THE_MEAN)
 
 
-class TopicSpace:
-    """The table, weighted for one collection, less the mean, along the principal directions.
+def make_space(view: View, texts: Sequence[str], vectors: np.ndarray) -> Space:
+    """`vectors` are the view's for these texts."""
+    table = view.table
+    words = table.splitter.split(texts, by_word=False)
+    ids = [words.get_ids(text)[:MAX_PIECES] for text in range(len(texts))]
+    own = (
+        vectors if view.is_named else table.replace(table.rows, _reweigh(table, ids)).encode(texts)
+    )
+    reduced = _reduce(centre(own))
+    if view.is_joined:
+        encoded = normalize(centre(normalize(vectors[:, table.width :])))
+        reduced = _reduce(np.hstack([reduced, ENCODER_WEIGHT * encoded]))
+    return Space(reduced, centre(vectors), _weigh_wording(ids))
 
-    A named encoder, given as `encode`, takes the place of the table's rows.
-    """
 
-    def __init__(self, table: Table, sample: Sequence[str], encode: Encode | None = None) -> None:
-        words = table.splitter.split(sample, by_word=False)
-        ids = [words.get_ids(text)[:MAX_PIECES] for text in range(len(sample))]
-        self.wording = _weigh_wording(ids)
-        self._encode = encode or table.replace(table.rows, _reweigh(table, ids)).encode
-        vectors = self._encode(sample)
-        self.mean = vectors.sum(axis=0) / np.float32(len(sample) + TEXTS_FOR_HALF_THE_MEAN)
-        vectors -= self.mean
-        self.directions = find_directions(vectors, WIDTH)
-
-    def encode(self, texts: Sequence[str]) -> np.ndarray:
-        """Rows of length 1, or 0 for a text with no known word."""
-        vectors = self._encode(texts)
-        vectors -= self.mean * vectors.any(axis=1, keepdims=True)
-        return normalize(vectors @ self.directions)
+def _reduce(centred: np.ndarray) -> np.ndarray:
+    return normalize(centred @ find_directions(centred, WIDTH))
 
 
 def _reweigh(table: Table, ids: list[np.ndarray]) -> np.ndarray:
