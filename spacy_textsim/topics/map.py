@@ -36,9 +36,7 @@ def draw_map(found: Findings) -> tuple[list[Point], list[Name]]:
 
     rows = _choose_rows(found)
     vectors = found.run.view.encode([strip_details(found.run.content.texts[row]) for row in rows])
-    layout = TSNE(
-        perplexity=min(25, len(rows) / 4), max_iter=400, angle=0.8, random_state=0
-    )
+    layout = TSNE(perplexity=min(25, len(rows) / 4), max_iter=400, angle=0.8, random_state=0)
     places = layout.fit_transform(normalize(centre(vectors))).astype(np.float64)
     places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
     places = (MARGIN + places * [WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN]).round(1)

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any, Self
 
 from spacy.tokens import Doc
@@ -47,7 +48,8 @@ class TopicAssigner(BatchPipe):
     def keep(self, model: TopicModel, view: View) -> None:
         encoder = view.encoder and view.encoder.fingerprint
         self.fingerprints = {"table": view.table.fingerprint, "encoder": encoder}
-        self.saved, self._seconds = model, None
+        topics = [topic._replace(is_new=False) for topic in model.topics]
+        self.saved, self._seconds = replace(model, topics=topics), None
 
     def get_view(self, encoder: EncoderChoice = None) -> View:
         """The table and the encoder that the topics were found with. No other will do."""

@@ -120,7 +120,7 @@ def test_names_hold_phrases_of_a_tenth_of_the_rows_and_give_their_shares(inbox, 
 
 
 def test_a_striking_word_of_few_rows_names_nothing(nlp):
-    frames = [f"{{}}, {word}" for word in "ok then now soon today again first anyway".split()]
+    frames = [f"{{}}, {word}" for word in ["ok", "then", "now", "soon", "today", "again", "first", "anyway"]]
     texts = [frame.format(text) for text in TEXTS[:15] for frame in frames]
     texts += [f"An assault made me {wish}" for wish in THEMES["password"]]
     assert "assault" not in find_topics(nlp, texts, count=1).topics[0].keyphrases
