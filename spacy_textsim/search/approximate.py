@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.compiled import kernel
-from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries
+from .exact import NO_ROW, QUERY_BLOCK, Neighbours, offer, search_exactly, share_queries, take_best
 from .openmp import faiss, on_own_thread
 
 MIN_LISTED = 96
@@ -27,9 +27,26 @@ class Layout(NamedTuple):
     rotation: np.ndarray  # (width, width): gives each part of a coded vector a like variance
     codebook: np.ndarray  # (parts of a vector, 16, width of a part)
     cells: np.ndarray  # (rows,)
+    codes: np.ndarray  # (rows, a byte for every two parts)
 
     def is_outgrown(self, row_count: int) -> bool:
         return _count_cells(row_count) > 1.5 * len(self.centroids)
+
+    def keep(self, is_kept: np.ndarray) -> "Layout":
+        is_kept = is_kept[: len(self.cells)]
+        return self._replace(cells=self.cells[is_kept], codes=self.codes[is_kept])
+
+    @on_own_thread
+    def cover(self, vectors: np.ndarray) -> "Layout":
+        """With a cell and a code for those of the vectors that come after its own rows."""
+        if not len(added := vectors[len(self.cells) :]):
+            return self
+        quantizer = faiss.ProductQuantizer(len(self.rotation), len(self.codebook), _CODE_BITS)
+        faiss.copy_array_to_vector(self.codebook.ravel(), quantizer.centroids)
+        steps = np.array_split(added, len(added) // _ROTATED_ROWS + 1)
+        codes = [quantizer.compute_codes(step @ self.rotation) for step in steps]
+        cells = np.concatenate([self.cells, find_cells(added, self.centroids)])
+        return self._replace(cells=cells, codes=np.concatenate([self.codes, *codes]))
 
 
 def _count_cells(row_count: int) -> int:
@@ -47,7 +64,8 @@ def fit_layout(vectors: np.ndarray) -> Layout:
     rotation = np.linalg.qr(random.standard_normal((width, width), np.float32)).Q
     on_own_thread(quantizer.train)(vectors[order[:_CODEBOOK_SAMPLE]] @ rotation)
     codebook = faiss.vector_to_array(quantizer.centroids).reshape(quantizer.M, -1, part_width)
-    return Layout(centroids, rotation, codebook, _find_cells(vectors, centroids))
+    no_rows = np.empty(0, np.int64), np.empty((0, quantizer.code_size), np.uint8)
+    return Layout(centroids, rotation, codebook, *no_rows)
 
 
 @on_own_thread
@@ -58,8 +76,13 @@ def fit_centroids(sample: np.ndarray, count: int) -> np.ndarray:
     return clustering.centroids
 
 
-def _find_cells(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+def find_cells(vectors: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return search_exactly(vectors, centroids, 1).rows.ravel()
+
+
+def list_members(cells: np.ndarray) -> list[np.ndarray]:
+    """The rows of each cell."""
+    return np.split(np.argsort(cells, kind="stable"), np.bincount(cells).cumsum()[:-1])
 
 
 class Shortlister:
@@ -67,7 +90,7 @@ class Shortlister:
 
     @on_own_thread
     def __init__(self, layout: Layout, vectors: np.ndarray) -> None:
-        self.layout = layout
+        self.layout = layout = layout.cover(vectors)
         (cell_count, width), part_count = layout.centroids.shape, len(layout.codebook)
         self._router = faiss.IndexFlatIP(width)
         self._router.add(layout.centroids @ layout.rotation)
@@ -75,22 +98,13 @@ class Shortlister:
             self._router, width, cell_count, part_count, _CODE_BITS, faiss.METRIC_INNER_PRODUCT
         )
         faiss.copy_array_to_vector(layout.codebook.ravel(), plain.pq.centroids)
-        plain.by_residual, plain.is_trained = False, True
-        # Only the plain index takes rows whose cells are known already.
-        for start in range(0, len(layout.cells), _ROTATED_ROWS):
-            cells = layout.cells[start : start + _ROTATED_ROWS]
-            rotated = vectors[start : start + len(cells)] @ layout.rotation
-            plain.add_core(len(cells), faiss.swig_ptr(rotated), None, faiss.swig_ptr(cells))
+        plain.by_residual, plain.is_trained, plain.ntotal = False, True, len(layout.cells)
+        # Only the plain index takes rows whose cells and codes are known already.
+        for cell, rows in enumerate(list_members(layout.cells)):
+            codes = layout.codes[rows]
+            plain.invlists.add_entries(cell, len(rows), faiss.swig_ptr(rows), faiss.swig_ptr(codes))
         self._lists = faiss.IndexIVFPQFastScan(plain)
         self._lists.orig_invlists = None
-
-    def __len__(self) -> int:
-        return len(self.layout.cells)
-
-    def extend(self, vectors: np.ndarray) -> None:
-        on_own_thread(self._lists.add)(vectors @ self.layout.rotation)
-        added = _find_cells(vectors, self.layout.centroids)
-        self.layout = self.layout._replace(cells=np.concatenate([self.layout.cells, added]))
 
     def search(
         self,
@@ -100,25 +114,24 @@ class Shortlister:
         *,
         probes: int,
         floors: np.ndarray | None = None,
-        is_removed: np.ndarray | None = None,
     ) -> Neighbours:
         """The best k rows in the `probes` cells nearest to each query. One call at a time."""
         found = Neighbours.make_empty(len(queries), k, floors)
-        removed = np.zeros(len(vectors), np.int64) if is_removed is None else is_removed
-        self._lists.nprobe = probes = min(probes, len(self.layout.centroids))
+        removed = np.zeros(len(vectors), bool)
         list_length = max(MIN_LISTED, LISTED_PER_HIT * k)
 
         def search_batch(batch: slice) -> None:
-            cells = search_exactly(queries[batch], self.layout.centroids, probes)
-            listed = self._list_rows(queries[batch] @ self.layout.rotation, cells, list_length)
-            _rank_exactly(
-                queries[batch], vectors, listed, removed, *(part[batch] for part in found)
-            )
+            listed = self.list_rows(queries[batch], probes, list_length)
+            rank_listed(queries[batch], vectors, listed, removed, *(part[batch] for part in found))
 
         share_queries(search_batch, len(queries), 8 * QUERY_BLOCK)
         return found
 
-    def _list_rows(self, queries: np.ndarray, cells: Neighbours, length: int) -> np.ndarray:
+    def list_rows(self, queries: np.ndarray, probes: int, length: int) -> np.ndarray:
+        """For each query, the rows in its nearest cells whose codes are closest to it."""
+        self._lists.nprobe = probes = min(probes, len(self.layout.centroids))
+        cells = take_best(queries @ self.layout.centroids.T, probes)
+        queries = queries @ self.layout.rotation
         threads = faiss.omp_get_max_threads()
         faiss.omp_set_num_threads(1)  # This thread is one of several, and needs no pool.
         try:
@@ -128,7 +141,7 @@ class Shortlister:
 
 
 @kernel
-def _rank_exactly(
+def rank_listed(
     queries: np.ndarray,
     vectors: np.ndarray,
     listed: np.ndarray,

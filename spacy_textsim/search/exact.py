@@ -14,6 +14,8 @@ QUERY_BLOCK = 256
 SCORES_PER_BLOCK = 1 << 19
 # Limiting the threads of BLAS takes milliseconds, which fewer batches would not win back.
 MIN_SHARED_BATCHES = 9
+# Hits are inserted in order as they are found. For more than this, sorting all rows is quicker.
+MAX_INSERTED = 1000
 
 
 class Neighbours(NamedTuple):
@@ -84,14 +86,14 @@ def search_exactly(
     return found
 
 
-def sort_all(
-    queries: np.ndarray, vectors: np.ndarray, k: int, is_removed: np.ndarray
-) -> Neighbours:
-    found = Neighbours.make_empty(len(queries), k, None)
-    for query, rows, scores in zip(queries, *found, strict=True):
-        products = np.where(is_removed, -np.inf, vectors @ query)
-        rows[:] = np.argsort(-products, kind="stable")[:k]
-        scores[:] = products[rows]
+def take_best(scores: np.ndarray, k: int) -> Neighbours:
+    """The columns of each row's k highest scores. One of minus infinity is never taken."""
+    if k > MAX_INSERTED:
+        columns = np.argsort(-scores, axis=1, kind="stable")[:, :k]
+        best = np.take_along_axis(scores, columns, axis=1)
+        return Neighbours(np.where(best > -np.inf, columns, NO_ROW), best)
+    found = Neighbours.make_empty(len(scores), k, None)
+    _offer_block(scores, 0, *(np.zeros(size, np.int64) for size in scores.shape), *found)
     return found
 
 

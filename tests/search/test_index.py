@@ -8,8 +8,7 @@ import pytest
 import spacy
 
 from spacy_textsim import Index, TextsimError
-from spacy_textsim.search import index as index_module
-from spacy_textsim.search import index_file
+from spacy_textsim.search import index_file, ranker, segment
 
 
 def get_ids(hits):
@@ -26,18 +25,12 @@ def index(nlp):
 
 
 @pytest.mark.parametrize("k", [1, 3, 50])
-def test_hits_equal_brute_force(nlp, table, tickets, k):
-    index = Index(nlp, encoder="none")
+def test_hits_by_the_plain_cosine_equal_brute_force(nlp, table, tickets, k):
+    index = Index(nlp, encoder="none", ranking="cosine", raw=True)
     assert index.search(["refund"], k) == [[]]
     assert index.add(tickets[:5]) + index.add(tickets[5:12]) == list(range(12))
     expected = np.argsort(-table.encode(tickets[20:25]) @ table.encode(tickets[:12]).T)[:, :k]
     assert list(map(get_ids, index.search(tickets[20:25], k))) == expected.tolist()
-
-
-def test_reranking_puts_the_same_meaning_first(index):
-    hits = index.search("flights from Oslo to Rome, please", 2, rerank=True)
-    assert get_ids(hits) == [7, "007"]
-    assert hits[0].score > 0.5 > hits[1].score
 
 
 def test_removed_ids_are_gone_and_free(index):
@@ -59,6 +52,13 @@ def test_removed_ids_are_gone_and_free(index):
         (lambda index: index.remove([7, 8]), "8 is not in"),
         (lambda index: index.remove("tea"), "a list of ids"),
         (lambda index: index.search("tea", 0), "at least 1"),
+        (lambda index: index.search("tea", min_score=50), "from -1 to 1"),
+        (lambda index: index.search("tea", where={"team": "a"}), "no field 'team'"),
+        (lambda index: index.search("tea", where="team=a"), "maps fields"),
+        (lambda index: index.add(["a"], fields={"team": "x"}), "one value for each"),
+        (lambda index: index.add(["a"], fields=["team"]), "maps each name"),
+        (lambda index: index.update(["a", "b"], [7, 7]), "7 is repeated"),
+        (lambda index: index.update(["Где моя посылка?"] * 9, range(9)), "Russian"),
     ],
 )
 def test_a_refused_call_changes_nothing(index, change, message):
@@ -84,13 +84,12 @@ def test_a_killed_save_leaves_the_earlier_index(nlp, index, tmp_path, monkeypatc
     index.to_disk(tmp_path / "index")
     index.add(["Another text"])
 
-    def write_half_and_die(path, data):
-        with path.open("wb", buffering=0) as file:
-            file.write(data[: len(data) // 2])
+    def write_a_part_and_die(tensors, path, metadata):
+        path.write_bytes(b"half a file")
         os.kill(os.getpid(), signal.SIGKILL)
 
     if not (child := os.fork()):
-        monkeypatch.setattr("pathlib.Path.write_bytes", write_half_and_die)
+        monkeypatch.setattr("safetensors.numpy.save_file", write_a_part_and_die)
         index.to_disk(tmp_path / "index")
         os._exit(0)
     assert os.waitpid(child, 0)[1] == signal.SIGKILL
@@ -141,19 +140,87 @@ def test_of_two_processes_that_save_at_once_one_is_told(nlp, index, tmp_path, mo
     assert ["a" in saved, "b" in saved] == [code == 0 for code in codes]
 
 
-def test_a_changed_text_on_disk_is_noticed(nlp, index, tmp_path):
+@pytest.mark.parametrize("checked_bytes", [0, 1 << 28])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data.replace(b"Cheap tea", b"Cheap pea"),
+        lambda data: data[:-9],
+        lambda data: data[:20],
+        lambda data: b"",
+    ],
+)
+def test_a_damaged_file_is_noticed(nlp, index, tmp_path, damage, checked_bytes, monkeypatch):
+    monkeypatch.setattr(index_file, "MAX_CHECKED_BYTES", checked_bytes)
     index.to_disk(tmp_path)
+    assert len(Index(nlp).from_disk(tmp_path)) == 3
     file = tmp_path / "index.safetensors"
-    file.write_bytes(file.read_bytes().replace(b"Cheap tea", b"Cheap pea"))
+    file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(TextsimError, match=f"{tmp_path.name}: .*damaged"):
         Index(nlp).from_disk(tmp_path)
 
 
+def test_a_mapped_index_outlives_saves_to_its_folder(nlp, index, tmp_path):
+    index.to_disk(tmp_path)
+    before = index.search("tea")
+    reader, writer = (Index(nlp).from_disk(tmp_path) for _ in range(2))
+    writer.to_disk(tmp_path)
+    writer.update(["Coffee", "Cheap tea"], [1, "tea"])
+    writer.to_disk(tmp_path)
+    assert reader.search("tea") == before
+    assert Index(nlp).from_disk(tmp_path).search("tea") == writer.search("tea") != before
+
+
+def test_an_emptied_index_is_saved_and_filled_again(nlp, index, tmp_path):
+    index.remove(index.ids)
+    for number, empty in enumerate([index, Index(nlp)]):
+        empty.to_disk(tmp_path / str(number))
+        opened = Index(nlp).from_disk(tmp_path / str(number))
+        assert opened.search("tea") == []
+        opened.add(["", "?!"])
+        assert [hit.score for hit in opened.search("")] == [0, 0]
+
+
+def test_an_updated_index_answers_as_a_new_one(nlp, tickets):
+    texts = list(dict.fromkeys(tickets))[:60]
+    index, fresh = Index(nlp, encoder="none"), Index(nlp, encoder="none")
+    index.add(texts[:40], fields={"team": ["a"] * 40})
+    index.search("refund")
+    rows = {**dict(enumerate(texts[:39])), 3: texts[50], 77: texts[51]}
+    teams = {"team": ["b" if id == 5 else "a" for id in rows]}
+    assert index.update(rows.values(), rows, fields=teams) == ([77], [3, 5], [39])
+    fresh.add(rows.values(), rows, fields=teams)
+    for query in (texts[3], texts[50], "refund"):
+        ones, others = (
+            {hit.id: hit.score for hit in one.search(query, 50)} for one in (index, fresh)
+        )
+        assert ones == pytest.approx(others, abs=1e-4)
+    assert index.update(["Tea"], [5], keep_missing=True) == ([], [5], [])
+    assert (len(index), index.search("Tea", 1)[0].fields) == (40, {"team": "b"})
+
+
+@pytest.mark.parametrize("ranking", ["joined", "cosine"])
+def test_rows_added_one_by_one_are_found_with_few_refits(nlp, many_texts, ranking, monkeypatch):
+    monkeypatch.setattr(ranker, "FREE_REFITTED_ROWS", 0)
+    fits, fit = [], segment.Segment.fit
+    monkeypatch.setattr(segment.Segment, "fit", lambda *given: fits.append(1) or fit(*given))
+    index = Index(nlp, encoder="none", ranking=ranking)
+    index.add(many_texts[:500], fields={"part": [0] * 500})
+    for row in range(500, 570):
+        index.add([many_texts[row]], fields={"part": [1]})
+        index.remove([row - 500])
+        [hit] = index.search(many_texts[row], 1)
+        assert (hit.id, hit.score) == (row, pytest.approx(1, abs=1e-4))
+        assert set(get_ids(index.search("tea", 99, where={"part": 1}))) == set(range(500, row + 1))
+    assert sorted(get_ids(index.search("tea", 999))) == list(range(70, 570))
+    assert len(fits) == 3
+
+
 def test_a_forked_child_searches_after_its_parent(nlp, many_texts, monkeypatch):
-    monkeypatch.setattr(index_module, "MIN_APPROXIMATE_ROWS", 500)
+    monkeypatch.setattr(segment, "MIN_APPROXIMATE_ROWS", 500)
 
     def search():
-        index = Index(nlp)
+        index = Index(nlp, encoder="none")
         for part in (many_texts[:2000], many_texts[2000:3200]):
             index.add(part)
             assert index.search(part[0], 1)[0].score == pytest.approx(1, abs=1e-4)
@@ -162,9 +229,10 @@ def test_a_forked_child_searches_after_its_parent(nlp, many_texts, monkeypatch):
     assert run_forked(search) == [0]
 
 
-def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, tmp_path, monkeypatch):
-    monkeypatch.setattr(index_module, "MIN_APPROXIMATE_ROWS", 500)
-    index, queries = Index(nlp, encoder="none"), many_texts[::40]
+@pytest.mark.parametrize("ranking", ["joined", "cosine"])
+def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, ranking, tmp_path, monkeypatch):
+    monkeypatch.setattr(segment, "MIN_APPROXIMATE_ROWS", 500)
+    index, queries = Index(nlp, encoder="none", ranking=ranking), many_texts[::40]
 
     def check(index):
         found, exact = (index.search(queries, 5, exact=exact) for exact in (False, True))
@@ -189,3 +257,13 @@ def test_a_large_index_stays_right_as_it_changes(nlp, many_texts, tmp_path, monk
     check(loaded)
     assert loaded.search(queries) == index.search(queries)
     assert len(loaded.search("refund", 2500)) == 2500
+
+
+@pytest.mark.parametrize("ranking", ["joined", "cosine"])
+def test_a_filter_gives_k_hits_in_a_large_index(nlp, many_texts, ranking, monkeypatch):
+    monkeypatch.setattr(segment, "MIN_APPROXIMATE_ROWS", 100)
+    monkeypatch.setattr(segment, "PROBES", 1)
+    index = Index(nlp, encoder="none", ranking=ranking)
+    index.add(many_texts, fields={"rest": np.arange(len(many_texts)) % 2})
+    for hits in index.search(many_texts[:20], 90, where={"rest": 1}):
+        assert len({hit.id for hit in hits if hit.id % 2}) == 90

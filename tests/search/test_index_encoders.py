@@ -5,7 +5,8 @@ import pytest
 import spacy
 
 from spacy_textsim import Index, TextsimError
-from spacy_textsim.search import encoding, index
+from spacy_textsim.search import segment
+from spacy_textsim.search.index_file import read_index, write_index
 from spacy_textsim.vectors import job_encoder
 from spacy_textsim.vectors.job_encoder import JobEncoder, choose_encoder
 from tests.encoders import CATS, TEAS, Letters
@@ -13,37 +14,40 @@ from tests.encoders import CATS, TEAS, Letters
 pytest.importorskip("onnxruntime")
 
 QUERIES = ["money back", "the app is slow", "parcel"]
+STORED = Path(__file__).parents[1] / "stored" / "format1"
 
 
-def make(nlp, texts, encoder=None):
-    made = Index(nlp, encoder=encoder)
+def make(nlp, texts, encoder=None, **settings):
+    made = Index(nlp, encoder=encoder, **settings)
     made.add(texts)
     return made
 
 
-def test_the_embedded_encoder_orders_the_tables_best_hits(nlp, table, tickets, monkeypatch):
-    monkeypatch.setattr(encoding, "HITS_AT_ONCE", 40)
-    texts, encode = list(dict.fromkeys(tickets)), choose_encoder(nlp).encode
-    for query, hits in zip(QUERIES, make(nlp, texts).search(QUERIES), strict=True):
-        first, second = (one(texts) @ one([query])[0] for one in (table.encode, encode))
-        listed = np.argsort(-first)[:30]
-        means = (first + second) / 2
-        assert [hit.score for hit in hits] == pytest.approx(
-            np.sort(means[listed])[:-6:-1], abs=1e-5
-        )
-        assert [hit.score for hit in hits] == pytest.approx(
-            means[[hit.id for hit in hits]], abs=1e-5
-        )
+def test_the_plain_cosine_is_the_encoders(nlp, tickets):
+    encode = choose_encoder(nlp).encode
+    hits = make(nlp, tickets, ranking="cosine", raw=True).search(QUERIES[0], 9)
+    cosines = np.sort(encode(tickets) @ encode(QUERIES[:1])[0])[::-1]
+    assert [hit.score for hit in hits] == pytest.approx(cosines[:9], abs=1e-5)
 
 
-def test_it_reads_no_other_text_and_each_hit_once(nlp, many_texts, monkeypatch):
+def test_each_text_is_encoded_once(nlp, tickets, tmp_path, monkeypatch):
+    make(nlp, tickets).to_disk(tmp_path)
     seen, encode = [], JobEncoder.encode
     monkeypatch.setattr(
         JobEncoder, "encode", lambda *given: seen.extend(given[1]) or encode(*given)
     )
-    made = make(nlp, many_texts)
-    assert made.search("money back") == made.search("money back")
-    assert len(seen) == 31
+    opened = Index(nlp).from_disk(tmp_path)
+    opened.update(["Green tea", *tickets[1:]], range(len(tickets)))
+    opened.search("money back", rerank=True)
+    opened.to_disk(tmp_path)
+    assert seen == ["Green tea", "money back"]
+
+
+def test_a_blank_pipeline_borrows_the_embedded_model(nlp, tickets):
+    blank = spacy.blank("en")
+    found = make(blank, tickets).search(QUERIES, rerank=True)
+    assert found == make(nlp, tickets).search(QUERIES, rerank=True)
+    assert blank.pipe_names == []
 
 
 @pytest.mark.parametrize("encoder", [None, "none"])
@@ -55,14 +59,30 @@ def test_a_saved_index_reads_what_it_was_saved_with(encoder, nlp, tickets, tmp_p
         Index(nlp, encoder=Letters()).from_disk(tmp_path)
 
 
-def test_after_an_upgrade_of_the_encoder_the_user_chooses(nlp, tickets, tmp_path, monkeypatch):
-    make(nlp, tickets).to_disk(tmp_path)
-    monkeypatch.setattr(JobEncoder, "fingerprint", "upgraded")
-    with pytest.raises(TextsimError, match="--encoder embedded or none"):
+@pytest.mark.parametrize("part", ["table", "encoder"])
+def test_after_an_upgrade_the_texts_are_encoded_again(nlp, tickets, tmp_path, part, caplog):
+    made = make(nlp, tickets)
+    made.to_disk(tmp_path)
+    settings, arrays, _ = read_index(tmp_path)
+    arrays["vectors"] = -arrays["vectors"]
+    write_index(tmp_path, settings | {part: "earlier"}, arrays, None)
+    assert Index(nlp).from_disk(tmp_path).search(QUERIES) == made.search(QUERIES)
+    assert "encoded again" in caplog.text
+    write_index(tmp_path, settings | {part: "another", "is_embedded": False}, arrays, None)
+    with pytest.raises(TextsimError, match=f"another {part}"):
         Index(nlp).from_disk(tmp_path)
-    for encoder in ("embedded", "none"):
-        opened = Index(nlp, encoder=encoder).from_disk(tmp_path)
-        assert opened.search(QUERIES) == make(nlp, tickets, encoder).search(QUERIES)
+
+
+def test_an_index_of_format_1_opens_whole_under_another_table(nlp, table):
+    old = Index(spacy.load(STORED / "english")).from_disk(STORED / "index")
+    opened = Index(nlp).from_disk(STORED / "index")
+    assert (opened.ids, opened.texts) == (old.ids, old.texts)
+    cosines = table.encode(old.texts) @ table.encode(QUERIES[:1])[0]
+    assert opened.search(QUERIES[0], 1)[0].score == pytest.approx(cosines.max(), abs=1e-5)
+    upgraded = Index(nlp, encoder="embedded", ranking="joined").from_disk(STORED / "index")
+    fresh = Index(nlp, raw=True)
+    fresh.add(old.texts, old.ids)
+    assert upgraded.search(QUERIES) == fresh.search(QUERIES)
 
 
 def test_without_onnxruntime_the_table_stands_in(nlp, tickets, tmp_path, monkeypatch):
@@ -73,10 +93,9 @@ def test_without_onnxruntime_the_table_stands_in(nlp, tickets, tmp_path, monkeyp
 
 
 def test_an_index_of_format_1_borrows_nothing_from_a_new_pipeline(tmp_path):
-    stored = Path(__file__).parents[1] / "stored" / "format1"
-    old, new = spacy.load(stored / "english"), spacy.blank("en")
+    old, new = spacy.load(STORED / "english"), spacy.blank("en")
     new.add_pipe("sif_vectorizer").table = old.get_pipe("sif_vectorizer").table
-    before, opened = (Index(nlp).from_disk(stored / "index") for nlp in (old, new))
+    before, opened = (Index(nlp).from_disk(STORED / "index") for nlp in (old, new))
     opened.to_disk(tmp_path)
     assert opened.search(QUERIES) == before.search(QUERIES)
     assert Index(new).from_disk(tmp_path).search(QUERIES) == before.search(QUERIES)
@@ -101,7 +120,7 @@ def test_an_object_needs_no_table_and_is_asked_for_again(tmp_path):
 
 
 def test_the_table_does_not_use_a_named_encoders_cells(nlp, many_texts, tmp_path, monkeypatch):
-    monkeypatch.setattr(index, "MIN_APPROXIMATE_ROWS", 1000)
+    monkeypatch.setattr(segment, "MIN_APPROXIMATE_ROWS", 1000)
     make(nlp, many_texts, Letters("aeioustn")).to_disk(tmp_path)
     opened = Index(nlp, encoder="none").from_disk(tmp_path)
     assert opened.search(QUERIES) == make(nlp, many_texts, "none").search(QUERIES)

@@ -22,6 +22,5 @@ def test_approximate_search_finds_nearly_all_neighbours(table, many_texts, width
     vectors = table.encode(many_texts)[:, :width].copy()
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     shortlister = Shortlister(fit_layout(vectors[:3000]), vectors)
-    shortlister.extend(vectors[3000:])
     found = shortlister.search(vectors, vectors, 5, probes=24)
     assert np.mean(found.scores >= search_exactly(vectors, vectors, 5).scores - 1e-5) > 0.97

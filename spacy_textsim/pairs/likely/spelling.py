@@ -79,8 +79,7 @@ class Frequencies:
         total = self.text_count + UNSEEN_TEXTS
         is_huge = total > len(self.counts)  # Else it is quicker to rate each possible count.
         counts = self.counts if is_huge else np.arange(total + 1)
-        shares = np.log(total / counts.clip(1).astype(float)).clip(0) / np.log(total)
-        rarities = (MAX_RARITY * shares).astype(np.uint8)
+        rarities = (MAX_RARITY * rate_rarities(counts, self.text_count)).astype(np.uint8)
         return rarities if is_huge else rarities.take(self.counts, mode="clip")
 
     def measure_share(self, words: Sequence[str]) -> float:
@@ -102,9 +101,15 @@ class Frequencies:
         map_in_threads(add_batch, cut_batches(measure_lengths(texts)))
 
 
-def read_letters(texts: Sequence[str]) -> Letters:
-    unlinked = [_drop_links(text) if "://" in text else text for text in texts]
-    return Letters(*_read_letters(*join_codes(unlinked), _tabulate_folding()))
+def rate_rarities(counts: np.ndarray, text_count: int) -> np.ndarray:
+    """From 0 for what every text has to 1 for what a single text has."""
+    total = text_count + UNSEEN_TEXTS
+    return np.log(total / counts.clip(1).astype(float)).clip(0) / np.log(total)
+
+
+def read_letters(texts: Sequence[str], *, with_links: bool = False) -> Letters:
+    kept = texts if with_links else [_drop_links(text) if "://" in text else text for text in texts]
+    return Letters(*_read_letters(*join_codes(kept), _tabulate_folding()))
 
 
 def _drop_links(text: str) -> str:

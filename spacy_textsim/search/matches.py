@@ -1,0 +1,70 @@
+"""A column of queries with their hits, as a table and as a page."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from ..core.names import free_name
+from ..core.pages import render_page
+from ..io.results import Result
+from ..vectors.content import Content
+from .hits import Hit
+
+SHOWN_QUERIES = 1000
+
+
+@dataclass(repr=False)
+class Matches(Result):
+    """What `Index.match` finds. Its table has a row for each hit, and for each query without one.
+
+    hits: For each query a list of `Hit`, best first.
+    """
+
+    hits: list[list[Hit]]
+    content: Content
+    field_names: list[str]
+    query_labels: Any = None
+    name: str = "the queries"
+
+    def __post_init__(self) -> None:
+        if self.query_labels is not None:
+            self.row_labels = self.query_labels.take(self.query_rows)
+        # Else pandas would turn whole numbers into floats where a query has no hit.
+        self.column_types = {"rank": "Int64", "score": float} | {
+            name: "Int64"
+            for name, cells in self.list_hit_columns().items()
+            if set(map(type, cells)) == {int, type(None)}
+        }
+
+    @cached_property
+    def query_rows(self) -> list[int]:
+        """For each row of the table, its query's position."""
+        return [query for query, hits in enumerate(self.hits) for _ in hits or [None]]
+
+    def list_hit_columns(self) -> dict[str, list[Any]]:
+        listed = [hit for hits in self.hits for hit in hits or [None]]  # type: ignore[list-item]
+        columns = {
+            "rank": [rank for hits in self.hits for rank in range(1, len(hits) + 1) or [None]],  # type: ignore[list-item]
+            "hit_id": [hit and hit.id for hit in listed],
+            "hit_text": [hit and hit.text for hit in listed],
+            "score": [hit and round(hit.score, 4) for hit in listed],
+        }
+        for name in self.field_names:
+            columns[free_name(f"hit_{name}", columns)] = [
+                hit and hit.fields[name] for hit in listed
+            ]
+        return columns
+
+    def list_columns(self) -> dict[str, list[Any]]:
+        queries = [self.content.originals[row] for row in self.query_rows]
+        return {"query": queries} | self.list_hit_columns()
+
+    def summarize(self) -> str:
+        return (
+            f"Queries: {len(self.hits):,}. Hits: {sum(map(len, self.hits)):,}. "
+            f"Queries without a hit: {self.hits.count([]):,}."
+        )
+
+    def render_page(self) -> str:
+        shown = zip(self.content.originals, self.hits[:SHOWN_QUERIES], strict=False)
+        return render_page("search/page.html", matches=self, shown=list(shown))
