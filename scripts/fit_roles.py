@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from spacy_textsim.core.storage import pack
 from spacy_textsim.io.readers import read_rows
 from spacy_textsim.pairs.glazkova.natasha_annotator import load_tools
-from spacy_textsim.phrases.ranker.clues import CLUE_BITS, list_clues
+from spacy_textsim.phrases.ranker.clues import CLUE_BITS, describe_terms, list_clues
 from spacy_textsim.phrases.ranker.ranking import split_terms
 from spacy_textsim.phrases.ranker.roles import ROLES_FILE, read_roles
 from spacy_textsim.tables.word_vectors import make_splitter
@@ -42,7 +42,8 @@ def fit(docs: list[Doc], lang: str) -> np.ndarray:
     terms = split_terms(texts, make_splitter([], lang).split(texts), lang)
     parts = zip(docs, np.split(terms.spans, terms.bounds[1:-1]), terms.text_starts, strict=False)
     roles = np.concatenate([read_roles(doc, spans - start) for doc, spans, start in parts])
-    clues, rng = list_clues(terms), np.random.default_rng(0)
+    traits = describe_terms(terms.codes, terms.kinds, terms.spans)
+    clues, rng = list_clues(terms, traits), np.random.default_rng(0)
     model = SGDClassifier(alpha=2e-6, average=True, fit_intercept=False, random_state=0)
     rows, row_starts = clues[HELD_OUT:].ravel(), np.arange(len(clues) - HELD_OUT + 1)
     for _ in range(6):

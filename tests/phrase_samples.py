@@ -7,13 +7,13 @@ from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
 from spacy_textsim.io.readers import read_rows
-from spacy_textsim.phrases.training.rows import read_phrase_rows
+from spacy_textsim.phrases.training.rows import PhraseReader
 
 POSTS = Path(__file__).parents[1] / "assets" / "posts.jsonl"
 
 
 def make_examples(nlp, count=None):
-    docs = read_phrase_rows(read_rows(POSTS), nlp, None, None)[:count]
+    docs = PhraseReader(nlp).read_rows(read_rows(POSTS))[:count]
     return [Example(nlp.make_doc(doc.text), doc) for doc in docs]
 
 

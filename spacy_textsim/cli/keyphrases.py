@@ -1,17 +1,48 @@
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from ..core.errors import TextsimError
+from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
-from ..io.writers import check_output, write_rows
+from ..io.writers import check_output, check_page, write_rows_and_page
 from .cluster_options import Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, Model, NamedEncoder, OutputFile, reads_files
-from .pipelines import load_pipeline_for
+from .options import Columns, Model, NamedEncoder, OutputFile, Raw, Report, reads_files
+from .pipelines import load_bulk_pipeline
+
+logger = logging.getLogger(__name__)
+
+_LIST_HELP = "Give A,B,C or a file with one a line."
 
 
 @reads_files
 def keyphrases(
     file: Files,
     output: OutputFile = None,
+    top: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="The most phrases for a row, or in the summary."),
+    ] = None,
+    stop_words: Annotated[
+        str | None, Option(metavar="LIST", help=f"Words that no phrase may hold. {_LIST_HELP}")
+    ] = None,
+    keep: Annotated[
+        str | None, Option(metavar="LIST", help=f"Phrases to list first and whole. {_LIST_HELP}")
+    ] = None,
+    summary: Annotated[
+        bool, Option("--summary", help="Write the file's phrases and their counts, not its rows.")
+    ] = False,
+    by: Annotated[
+        str | None, Option(metavar="COLUMN", help="Count for each of this column's values.")
+    ] = None,
+    report: Report = None,
     model: Model = None,
     encoder: NamedEncoder = None,
+    raw: Raw = False,
     columns: Columns = None,
     scheduler: Scheduler = None,
     workers: Workers = None,
@@ -20,16 +51,33 @@ def keyphrases(
     reading: ReadOptions,
 ) -> None:
     """Add each row's keyphrases, best first: by the model's tagger if it has one, else by rank."""
-    from ..phrases.extractor import list_keyphrases
+    from ..phrases.extractor import find_keyphrases
+    from ..phrases.word_lists import names_file, read_word_list
 
-    cluster = Cluster(scheduler, workers, memory_limit)
-    if job := cluster.plan(file, output, model, columns, reading, encoder=encoder):
+    if by and not (summary or report):
+        raise TextsimError("--by needs --summary or --report.")
+    settings: dict[str, Any] = {"top": None if summary else top, "raw": raw}
+    settings.update(stop_words=read_word_list(stop_words), keep=read_word_list(keep))
+    cluster, whole = Cluster(scheduler, workers, memory_limit), {"summary": summary or None}
+    if job := cluster.plan(
+        file, output, model, columns, reading, encoder=encoder, report=report, **whole
+    ):
         from ..cluster.columns import make_keyphrases
 
-        job.annotate(make_keyphrases)
+        job.annotate(make_keyphrases, **{name: value for name, value in settings.items() if value})
         return
-    check_output(output, file)
+    inputs = [file, *(Path(one) for one in (stop_words, keep) if one and names_file(one))]
+    check_output(output, *inputs)
+    if report:
+        check_page(report, *inputs)
     rows = read_rows(file, reading)
-    texts = rows.texts(columns)
-    phrases = list_keyphrases(load_pipeline_for(texts, file, model, encoder), texts, encoder)
-    write_rows(rows.with_columns(keyphrases=phrases), output)
+    texts, groups = rows.texts(columns), rows.values(by) if by else None
+    found = find_keyphrases(
+        load_bulk_pipeline(model), texts, encoder=encoder, source=name_of(file), **settings
+    )
+    counted = found.to_summary(groups, top if summary else None) if summary or report else found
+    table = replace(rows, table=[]) if summary else rows
+    result = counted if summary else found
+    page = counted.render_page() if report else None
+    write_rows_and_page(table.with_columns(**result.list_columns()), output, page, report)
+    logger.info("\n".join([*found.notes, result.summarize()]))

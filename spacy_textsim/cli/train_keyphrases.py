@@ -7,7 +7,7 @@ from typer import Argument, Option
 from ..io.formats import name_of
 from ..io.options import ReadOptions
 from ..vectors.pipeline_folders import check_pipeline_folder, save_pipeline
-from .options import Columns, ConfigFile, Dev, Lang, Model, OutputFolder, reads_files
+from .options import Columns, ConfigFile, Dev, Lang, Model, OutputFolder, Raw, reads_files
 from .pipelines import open_pipeline
 
 logger = logging.getLogger(__name__)
@@ -21,6 +21,7 @@ def keyphrases(
     lang: Lang = None,
     config: ConfigFile = None,
     model: Model = None,
+    raw: Raw = False,
     columns: Columns = None,
     label_column: Annotated[
         str | None,
@@ -31,18 +32,19 @@ def keyphrases(
 ) -> None:
     """Train the keyphrase tagger on lists of phrases, on hashtags, or on spans."""
     from ..nn.configs import choose_config
-    from ..phrases.training.rows import read_phrase_docs
-    from ..phrases.training.tagger import fit_schedule, hold_out, train_keyphrases
+    from ..phrases.training.tagger import fit_schedule, hold_out, make_reader, train_keyphrases
 
     check_pipeline_folder(output, file, dev, config, model)
     settings = choose_config(config, "keyphrases.cfg", lang)
     nlp = open_pipeline(model, lang if model else settings.get("nlp", {}).get("lang"))
-    training = read_phrase_docs(file, reading, nlp, columns, label_column)
+    reader = make_reader(settings, nlp, columns, label_column, raw)
+    training = reader.read(file, reading)
     if dev:
-        held_out = read_phrase_docs(dev, reading, nlp, columns, label_column)
+        held_out = reader.read(dev, reading)
     else:
         training, held_out = hold_out(training, str(nlp.lang), name_of(file))
     if config is None:
         fit_schedule(settings, training)
-    save_pipeline(train_keyphrases(settings, training, held_out, nlp if model else None), output)
+    trained = train_keyphrases(settings, training, held_out, nlp if model else None, reader.cleaner)
+    save_pipeline(trained, output)
     logger.info(f"Saved the pipeline to {output}.")

@@ -1,46 +1,137 @@
 """Keyphrases from whatever a pipeline has."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any
 
+import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
+from ..core.errors import TextsimError
 from ..core.progress import track
 from ..core.texts import Text, get_strings
+from ..io.results import get_row_labels
+from ..text.cleaning.cleaner import RAW
+from ..vectors.content import Content, choose_cleaner, read_content
+from ..vectors.foreign import MULTILINGUAL, Foreign
 from ..vectors.job_encoder import EncoderChoice, choose_encoder, lend_table
 from ..vectors.pipelines import find_vectorizer
 from .factories import make_keyphrase_ranker
-from .keyphrase import KEY
+from .keyphrase import KEY, Keyphrase, Stretches
 from .keyphrase_ranker import KeyphraseRanker
-from .reordering import extract_with_encoder
+from .passages import Passage, read_passages
+from .phrase_pipe import finish_phrases
+from .reordering import reorder_phrases
+from .result import Keyphrases
+from .word_lists import WordLists
 
 DOCS_AT_ONCE = 128
+# With an encoder, a ranker offers more phrases than are kept. A tagger's only change their order.
+CANDIDATES_A_PLACE = 2
 _TAGS = {"token.pos", "token.tag"}
 _UNNEEDED = {"ner", "lemmatizer", "textcat", "textcat_multilabel", "sif_vectorizer"}
 
 
-def list_keyphrases(
-    nlp: Language, texts: Iterable[Text], encoder: EncoderChoice = None
-) -> list[list[str]]:
-    """Each text's phrases, best first: by the pipeline's tagger or ranker, else a new ranker.
+def find_keyphrases(
+    nlp: Language,
+    texts: Iterable[Text],
+    *,
+    top: int | None = None,
+    stop_words: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    encoder: EncoderChoice = None,
+    raw: bool = False,
+    source: str = "The texts",
+) -> Keyphrases:
+    """List each text's key phrases, as `textsim keyphrases` does.
 
-    A ranker is given tags if the pipeline sets them. The pipeline is left unchanged. The embedded
-    encoder is read only if it is asked for.
+    nlp: Its tagger or ranker is used, else a new ranker. It stays unchanged.
+    texts: Strings, Docs or a column of them.
+    top: The most phrases for a text. By default, the component's `max_phrases`.
+    stop_words: Words and phrases that no key phrase may hold, besides the component's own.
+    keep: Phrases that are listed first and whole wherever they occur.
+    encoder: As `--encoder`. The embedded one is read only if you name it.
+    raw: Read the texts as they stand, with markup, quotes and signatures.
+    source: What messages and the page call the texts.
+    RETURNS: The `Keyphrases`, which can also count them over all the texts.
+    RAISES: Most texts are in a language that the model does not know, or `top` is under 1.
     """
-    strings = get_strings(texts)
-    chosen = choose_encoder(nlp, encoder)
-    if chosen and not chosen.is_named and encoder is None:
-        chosen = None
-    extractor = _find_extractor(nlp) or make_ranker(lend_table(nlp, chosen))
-    extract = partial(extract_with_encoder, extractor, chosen) if chosen else extractor.extract
-    sets_tags = any(_TAGS.intersection(nlp.get_pipe_meta(name).assigns) for name in nlp.pipe_names)
-    batches: Iterable[list[Any]] = [strings]
-    if sets_tags and isinstance(extractor, KeyphraseRanker):
-        batches = minibatch(track(_tag(nlp, strings), "Tagging", len(strings)), DOCS_AT_ONCE)
-    return [[phrase.text for phrase in phrases] for batch in batches for phrases in extract(batch)]
+    job = _Job(nlp, encoder, top, stop_words, keep)
+    content = job.read(get_strings(texts), raw, source)
+    return Keyphrases(job.run(content), content, str(nlp.lang), source, get_row_labels(texts))
+
+
+def list_keyphrases(
+    nlp: Language,
+    texts: Iterable[Text],
+    encoder: EncoderChoice = None,
+    *,
+    top: int | None = None,
+    stop_words: Iterable[str] = (),
+    keep: Iterable[str] = (),
+    raw: bool = False,
+) -> list[list[str]]:
+    """The same for any part of a file: it learns nothing from the texts, and refuses none."""
+    job = _Job(nlp, encoder, top, stop_words, keep)
+    found = job.run(job.read(get_strings(texts), raw, None))
+    return [[phrase.text for phrase in phrases] for phrases in found]
+
+
+class _Job:
+    def __init__(
+        self,
+        nlp: Language,
+        encoder: EncoderChoice,
+        top: int | None,
+        stop_words: Iterable[str],
+        keep: Iterable[str],
+    ) -> None:
+        if top is not None and top < 1:
+            raise TextsimError(f"`top` is {top}. Use 1 or more.")
+        chosen = choose_encoder(nlp, encoder)
+        is_asked_for = chosen and (chosen.is_named or encoder is not None)
+        self.nlp, self.encoder = nlp, chosen if is_asked_for else None
+        self.pipe = _find_extractor(nlp) or make_ranker(lend_table(nlp, self.encoder))
+        self.ranks = isinstance(self.pipe, KeyphraseRanker)
+        self.limit = top or self.pipe.limit
+        self.word_lists = self.pipe.word_lists.extend(WordLists(stop_words, keep))
+
+    def read(self, texts: list[str], raw: bool, source: str | None) -> Content:
+        """`source` names a whole file. A tagger learned what recurs from its training texts."""
+        cleaner = RAW if raw else self.pipe.cleaner
+        if self.ranks:
+            cleaner = choose_cleaner(self.nlp, cleaner.is_raw, texts if source else ())
+        elif self.pipe.needs_pipeline:  # Nothing says which languages another tok2vec knows.
+            said = cleaner.clean(texts)
+            return Content(texts, said, cleaner, Foreign(said, MULTILINGUAL, None))
+        return read_content(
+            self.nlp, texts, cleaner, self.encoder, refuse=bool(source), source=source or ""
+        )
+
+    def run(self, content: Content) -> list[list[Keyphrase]]:
+        passages = read_passages(content.cleaner, content.originals, content.texts)
+        texts = [passage.text for passage in passages]
+        kept, barred = self.word_lists.find(texts)
+        known = ["", *(() if self.ranks else self.pipe.cfg.get("languages", ()))]
+        for row in np.flatnonzero(~np.isin(content.foreign.languages, known)).tolist():
+            texts[row] = ""
+        found: Any = list(self._find(texts, barred))
+        if self.encoder:
+            found = reorder_phrases(self.encoder, texts, found)
+        return finish_phrases(passages, kept, found, self.limit)
+
+    def _find(self, texts: list[str], barred: Stretches) -> Iterator[list[Keyphrase]]:
+        """A ranker is given tags if the pipeline sets them."""
+        limit = self.limit * (CANDIDATES_A_PLACE if self.encoder and self.ranks else 1)
+        metas = map(self.nlp.get_pipe_meta, self.nlp.pipe_names)
+        batches: Iterable[list[Any]] = [texts]
+        if self.ranks and any(_TAGS.intersection(meta.assigns) for meta in metas):
+            batches = minibatch(track(_tag(self.nlp, texts), "Tagging", len(texts)), DOCS_AT_ONCE)
+        start = 0
+        for batch in batches:
+            own, start = slice(start, start + len(batch)), start + len(batch)
+            yield from self.pipe.find(batch, list(map(Passage, texts[own])), barred[own], limit)
 
 
 def make_ranker(nlp: Language, **settings: Any) -> KeyphraseRanker:

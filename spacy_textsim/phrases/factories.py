@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .keyphrase_ranker import KeyphraseRanker
     from .keyphrase_tagger import KeyphraseTagger
 
+_SHARED_SETTINGS = {"key": KEY, "raw": False, "stop_words": [], "keep": []}
+
 
 @Language.factory(
     "keyphrase_ranker",
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
         "diversity": 0.5,
         "verbs": False,
         "vectorizer": "sif_vectorizer",
-        "key": KEY,
+        **_SHARED_SETTINGS,
     },
 )
 def make_keyphrase_ranker(
@@ -37,13 +39,23 @@ def make_keyphrase_ranker(
     verbs: bool,
     vectorizer: str,
     key: str,
+    raw: bool,
+    stop_words: list[str],
+    keep: list[str],
 ) -> "KeyphraseRanker":
     from .keyphrase_ranker import KeyphraseRanker
     from .ranker.ranking import Ranking
+    from .word_lists import WordLists
 
     ranking = Ranking(max_phrases, max_words, position, rarity, diversity, verbs)
     ranker = KeyphraseRanker(
-        name, lang=str(nlp.lang), ranking=ranking, vectorizer_name=vectorizer, key=key
+        name,
+        lang=str(nlp.lang),
+        ranking=ranking,
+        vectorizer_name=vectorizer,
+        key=key,
+        raw=raw,
+        word_lists=WordLists(stop_words, keep),
     )
     watch_links(nlp)
     refuse_second_writer(nlp, name, ranker.writes)
@@ -58,7 +70,7 @@ def make_keyphrase_ranker(
             "@architectures": "spacy-textsim.JointRNN.v1",
             "tok2vec": {"@architectures": "spacy-textsim.TableEmbed.v1", "width": 96},
         },
-        "key": KEY,
+        **_SHARED_SETTINGS,
         "alpha": 0.5,
         "hints": True,
         "sequence_loss": True,
@@ -81,6 +93,9 @@ def make_keyphrase_tagger(
     name: str,
     model: Model,
     key: str,
+    raw: bool,
+    stop_words: list[str],
+    keep: list[str],
     alpha: float,
     hints: bool,
     sequence_loss: bool,
@@ -88,6 +103,7 @@ def make_keyphrase_tagger(
     max_phrases: int | None,
 ) -> "KeyphraseTagger":
     from .keyphrase_tagger import KeyphraseTagger
+    from .word_lists import WordLists
 
     watch_links(nlp)
     refuse_second_writer(nlp, name, f"doc.spans['{key}']")
@@ -103,6 +119,8 @@ def make_keyphrase_tagger(
         model,
         name,
         key=key,
+        raw=raw,
+        word_lists=WordLists(stop_words, keep),
         alpha=alpha,
         hints=hints,
         sequence_loss=sequence_loss,

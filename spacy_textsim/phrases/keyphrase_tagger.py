@@ -1,52 +1,59 @@
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import minibatch
 from thinc.api import Model
 
-from ..core.annotations import set_scored_spans
 from ..core.calibration import fit_logistic
 from ..core.errors import TextsimError
 from ..core.pipes import TrainedBatchPipe
+from ..core.progress import track
 from ..core.storage import pack, unpack
 from ..core.texts import Text, get_strings, is_dummy_corpus
 from ..core.threads import map_in_threads
 from ..nn.state import dump_model, restore_model
 from ..nn.token_batch import TokenBatch
-from .keyphrase import LABEL, Keyphrase
+from ..text.cleaning.cleaner import RAW, Cleaner
+from ..text.languages import find_other_languages
+from .keyphrase import LABEL, Keyphrase, Stretches
+from .passages import Passage, read_passages
+from .phrase_pipe import PhrasePipe
 from .tagger.batches import DocMaker, cut_by_tokens
 from .tagger.choice import (
     UNTUNED_PULL,
     UNTUNED_THRESHOLD,
     UNTUNED_WEIGHTS,
     Candidates,
-    Choice,
     choose_phrases,
+    drop_barred,
     fit_cut,
     list_candidates,
 )
+from .tagger.cleaning import clean_examples, learn_cleaner
 from .tagger.hints import PhraseHints
 from .tagger.measures import list_gold, measure_joint_loss, name_phrases, score_head, score_spans
 from .tagger.memory import PhraseMemory
 from .tagger.span_labels import label_tokens, weigh_valid_labels
+from .word_lists import WordLists
 
 DEFAULT_MAX_PHRASES = 10
 
 # Phrases may start or end with punctuation only if this share of the training phrases do.
 _COMMON_SHARE = 0.02
+# With this many training texts in another language, a tagger is taken to know that too.
+_ROWS_A_LANGUAGE = 20
 _UNTUNED = {"weights": UNTUNED_WEIGHTS, "threshold": UNTUNED_THRESHOLD, "count": None}
 
 
-class KeyphraseTagger(TrainedBatchPipe):
+class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
     """Finds the phrases that people would mark as a text's key ones, once shown some."""
 
     file_name = "tagger.safetensors"
     labels = (LABEL,)
-    max_batch_size = 256
 
     def __init__(
         self,
@@ -55,23 +62,23 @@ class KeyphraseTagger(TrainedBatchPipe):
         name: str,
         *,
         key: str,
+        raw: bool,
+        word_lists: WordLists,
         alpha: float,
         hints: bool,
         sequence_loss: bool,
         threshold: float | None,
         max_phrases: int | None,
     ) -> None:
+        super().__init__(name, key, raw, word_lists)
         self.vocab = nlp.vocab
         self.model = model
-        self.name = name
-        self.key = key
-        self.writes = f"doc.spans['{key}']"
         self.alpha = alpha
         self.uses_hints = hints
         self.sequence_loss = sequence_loss
         self.threshold = threshold
         self.max_phrases = max_phrases
-        # Empty until there are weights. Then: hints, edge_punctuation, weights, threshold, count.
+        # Empty until there are weights. See `initialize`.
         self.cfg: dict[str, Any] = {}
         self._hints: PhraseHints | None = None
         self._make_docs = DocMaker(nlp, name)
@@ -87,37 +94,34 @@ class KeyphraseTagger(TrainedBatchPipe):
             raise TextsimError(f"'{self.name}' was trained with hints = {self.cfg['hints']}.")
         return self._hints
 
-    def predict(self, docs: Sequence[Doc]) -> list[list[Choice]]:
-        threshold, count = self.threshold, None
+    @property
+    def limit(self) -> int:
+        count = self.cfg.get("count") if self.threshold is None else None
+        return self.max_phrases or min(count or DEFAULT_MAX_PHRASES, DEFAULT_MAX_PHRASES)
+
+    @property
+    def needs_pipeline(self) -> bool:
+        return self.model.get_ref("tok2vec").attrs.get("needs_pipeline", True)
+
+    def find(
+        self, given: Sequence[Text], passages: Sequence[Passage], barred: Stretches, limit: int
+    ) -> list[list[Keyphrase]]:
         self.hints  # noqa: B018  Says so if there are no weights, even for empty Docs.
-        if threshold is None:
-            threshold, count = self.cfg["threshold"], self.cfg["count"]
-        limit = self.max_phrases or min(count or DEFAULT_MAX_PHRASES, DEFAULT_MAX_PHRASES)
-        candidates = self._list_candidates(docs)
-        return choose_phrases(candidates, self.cfg["weights"], threshold, limit, len(docs))
-
-    def set_annotations(self, docs: Sequence[Doc], choices: Sequence[list[Choice]]) -> None:
-        for doc, own in zip(docs, choices, strict=True):
-            spans = [Span(doc, start, end, LABEL) for start, end, _ in own]
-            set_scored_spans(doc, self.key, spans, [score for *_, score in own])
-
-    def annotate(self, docs: Sequence[Doc]) -> None:
-        self.set_annotations(docs, self.predict(docs))
+        threshold = self.cfg["threshold"] if self.threshold is None else self.threshold
+        found = []
+        for start in track(range(0, len(given), self.max_batch_size), "Finding phrases"):
+            batch = slice(start, start + self.max_batch_size)
+            docs = self._make_docs(given[batch], passages[batch], self.needs_pipeline)
+            candidates = drop_barred(self._list_candidates(docs), docs, barred[batch])
+            choices = choose_phrases(candidates, self.cfg["weights"], threshold, limit, len(docs))
+            for doc, own in zip(docs, choices, strict=True):
+                spans = [(doc[first:stop], score) for first, stop, score in own]
+                found.append([Keyphrase(s.text, s.start_char, s.end_char, p) for s, p in spans])
+        return found
 
     def extract(self, texts: Iterable[Text]) -> list[list[Keyphrase]]:
-        """List the key phrases of texts.
-
-        texts: Strings, Docs or Spans. Docs stay unchanged.
-        RETURNS: For each text a list of `Keyphrase`, best first.
-        RAISES: The tagger is not trained, or was trained on another table.
-        """
-        results = []
-        for batch in minibatch(get_strings(texts) if isinstance(texts, Text) else texts, 256):
-            docs = self._make_docs(batch, self._needs_pipeline)
-            for doc, own in zip(docs, self.predict(docs), strict=True):
-                spans = [(doc[start:end], score) for start, end, score in own]
-                results.append([Keyphrase(s.text, s.start_char, s.end_char, p) for s, p in spans])
-        return results
+        # A Doc from outside the pipeline lacks what the earlier components would write on it.
+        return super().extract(get_strings(texts) if self.needs_pipeline else texts)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -132,17 +136,24 @@ class KeyphraseTagger(TrainedBatchPipe):
                 "component, and give the tagger a TransformerListener."
             )
         examples = [example for example in examples if self.key in example.reference.spans]
+        texts = [example.text for example in examples]
+        phrases = [name_phrases(example.reference.spans[self.key]) for example in examples]
+        self.own_cleaner = RAW if self.raw else learn_cleaner(texts, phrases)
+        examples = self._clean(examples)
         tokens, gold = self._read_examples(examples)
         if not len(gold):
             raise TextsimError(f"'{self.name}' has no phrases in {self.writes} to learn from.")
         self._hints = PhraseHints.fit(tokens, gold)
         share = np.mean(tokens.is_punct[gold[:, 0]] | tokens.is_punct[gold[:, 1] - 1])
         self.cfg = {"hints": self.uses_hints, "edge_punctuation": bool(share > _COMMON_SHARE)}
-        self.cfg.update(_UNTUNED)
+        counts = Counter(find_other_languages(texts, self.vocab.lang).values())
+        languages = sorted(code for code, count in counts.items() if count >= _ROWS_A_LANGUAGE)
+        self.cfg.update(_UNTUNED, languages=languages)
         sample = [example.predicted for example in examples if len(example)][:10]
         self.model.initialize(X=(sample, self._describe(TokenBatch(sample))))
 
     def backpropagate(self, examples: list[Example]) -> float | None:
+        examples = self._clean(examples)
         tokens, gold = self._read_examples(examples)
         if not len(tokens):
             return None
@@ -168,7 +179,9 @@ class KeyphraseTagger(TrainedBatchPipe):
         gold = [name_phrases(example.reference.spans[self.key]) for example in examples]
         if not any(gold):
             return
-        docs = self._make_docs([example.predicted for example in examples], self._needs_pipeline)
+        texts = [example.text for example in examples]
+        given = texts if self.needs_pipeline else [example.predicted for example in examples]
+        docs = self._make_docs(given, read_passages(self.cleaner, texts), self.needs_pipeline)
 
         def is_right(text: int, start: int, end: int) -> bool:
             return docs[text][start:end].text.lower() in gold[text]
@@ -188,10 +201,10 @@ class KeyphraseTagger(TrainedBatchPipe):
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = [example for example in examples if self.key in example.reference.spans]
-        tokens, gold = self._read_examples(examples)
+        tokens, gold = self._read_examples(cleaned := self._clean(examples))
         if not len(tokens):
             return {}
-        docs, labels = [one.predicted for one in examples], label_tokens(gold.tolist(), len(tokens))
+        docs, labels = [one.predicted for one in cleaned], label_tokens(gold.tolist(), len(tokens))
         keywords, phrases = self._predict_logits(docs, tokens)
         guesses = weigh_valid_labels(phrases, tokens.lengths).argmax(axis=1)
         return {
@@ -205,7 +218,8 @@ class KeyphraseTagger(TrainedBatchPipe):
         nodes, arrays = dump_model(self.model)
         for name, memory in memories.items():
             arrays.update({f"{name}/{field}": array for field, array in memory._asdict().items()})
-        return pack("tagger", {"cfg": self.cfg, "nodes": nodes}, arrays)
+        settings = {"cfg": self.cfg, "nodes": nodes, "cleaner": self.own_cleaner.to_settings()}
+        return pack("tagger", settings, arrays)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         settings, arrays = unpack("tagger", data)
@@ -215,11 +229,14 @@ class KeyphraseTagger(TrainedBatchPipe):
         ]
         restore_model(self.model, settings["nodes"], arrays)
         self.cfg, self._hints = settings["cfg"], PhraseHints(*memories)
+        self.own_cleaner = Cleaner.from_settings(settings.get("cleaner"))
         return self
 
-    @property
-    def _needs_pipeline(self) -> bool:
-        return self.model.get_ref("tok2vec").attrs.get("needs_pipeline", True)
+    def _clean(self, examples: list[Example]) -> list[Example]:
+        """A listener must read the Docs that its tok2vec was given."""
+        if self.needs_pipeline:
+            return examples
+        return clean_examples(examples, self.cleaner, self._make_docs.nlp, self.key)
 
     def _read_examples(self, examples: Sequence[Example]) -> tuple[TokenBatch, np.ndarray]:
         """The tokens, and the gold spans' (start, end) among them."""
@@ -245,7 +262,7 @@ class KeyphraseTagger(TrainedBatchPipe):
                 logits[0][rows], logits[1][rows] = self.model.predict((docs[batch], hints[rows]))
 
         # Another tok2vec may not be safe on threads.
-        run = map if self._needs_pipeline else map_in_threads
+        run = map if self.needs_pipeline else map_in_threads
         list(run(predict_batch, list(cut_by_tokens(docs))))
         return logits
 

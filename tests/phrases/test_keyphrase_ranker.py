@@ -46,7 +46,7 @@ def list_texts(ranker, text):
         ("I love the 🙂pizza🙂 at https://example.com/menu &amp; so does @ann", {"pizza"}),
         ("Broken screen\nBattery life is fine", {"Broken screen", "Battery life"}),
         ("We need real-time alerts for Moore's law", {"real-time alerts", "Moore's law"}),
-        ("It has not arrived", {"arrived"}),
+        ("It has not arrived", {"not arrived"}),
         ("2024 15", set()),
         ("a C++ developer and a C# tutor", {"C++ developer", "C# tutor"}),
         ("The .NET runtime and ASP.NET on Disney+", {".NET runtime", "ASP.NET", "Disney+"}),
@@ -108,8 +108,8 @@ def test_bad_settings_and_input_are_named(ranker):
         make_ranker(max_phrases=0)
     with pytest.raises(TextsimError, match="list of texts"):
         ranker.extract("one text")
-    with pytest.raises(TextsimError, match="Text 1 is None"):
-        ranker.extract(["a", None])
+    with pytest.raises(TextsimError, match="Text 1 is 7"):
+        ranker.extract(["a", 7])
     for unlinked in (make_ranker("de"), make_ranker(vectorizer="mine")):
         with pytest.raises(TextsimError, match="needs a sif_vectorizer"):
             unlinked.extract(["Haus"])

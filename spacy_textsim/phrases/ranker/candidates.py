@@ -30,14 +30,19 @@ def _get_role(terms: Terms, roles: np.ndarray, term: int) -> int:
 
 
 @helper
-def _find_end(terms: Terms, roles: np.ndarray, first: int, max_words: int) -> int:
+def _find_end(
+    terms: Terms, roles: np.ndarray, stops: np.ndarray, first: int, max_words: int, binds: bool
+) -> int:
     """The term after the longest phrase that starts here."""
     stop, after_noun = first + 1, first + 1 if roles[first] == NOUN else 0
-    while stop < len(roles) and terms.follows[stop]:
+    while stop < len(roles) and terms.follows[stop] and not stops[stop]:
         role = _get_role(terms, roles, stop)
         if role == BREAK or (role == VERB) != (roles[first] == VERB):
             break
         if count_words(terms, first, stop + 1) > max_words:
+            is_bound = binds and role == NOUN and _is_bare_number(terms, stop, stop + 1)
+            if is_bound and stop - first > 1:
+                return stop - 1
             break
         stop += 1
         if role == NOUN:
@@ -54,9 +59,13 @@ def _is_bare_number(terms: Terms, first: int, stop: int) -> bool:
 
 
 @kernel
-def find_candidates(terms: Terms, roles: np.ndarray, max_words: int, verbs: bool) -> np.ndarray:
+def find_candidates(
+    terms: Terms, roles: np.ndarray, stops: np.ndarray, max_words: int, verbs: bool, binds: bool
+) -> np.ndarray:
     """Each text's distinct phrases, at their first place. HEAD is the last term's role.
 
+    `stops` has the end of each phrase that is already settled, at its first term.
+    With `binds`, a long run is not cut between a name and its number.
     Without `verbs`, phrases that lack a noun are kept only for a text that has no other.
     """
     found, count = np.empty((len(roles), HEAD + 1), np.int64), 0
@@ -64,10 +73,10 @@ def find_candidates(terms: Terms, roles: np.ndarray, max_words: int, verbs: bool
     for text in range(len(terms.bounds) - 1):
         first, text_first, has_noun = terms.bounds[text], count, False
         while first < terms.bounds[text + 1]:
-            if _get_role(terms, roles, first) == BREAK:
+            if not stops[first] and _get_role(terms, roles, first) == BREAK:
                 first += 1
                 continue
-            stop = _find_end(terms, roles, first, max_words)
+            stop = stops[first] or _find_end(terms, roles, stops, first, max_words, binds)
             key = extend_hash(SEED, text)
             for term in range(first, stop):
                 form = hash_span(terms.codes, terms.spans[term, 0], terms.spans[term, 1])

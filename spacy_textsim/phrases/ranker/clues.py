@@ -26,9 +26,9 @@ _CLUES = np.array(
 )
 
 
-def list_clues(terms: Terms) -> np.ndarray:
+def list_clues(terms: Terms, traits: np.ndarray) -> np.ndarray:
     """(terms, clues), each a row of the role weights."""
-    return _hash_clues(describe_terms(terms.codes, terms.kinds, terms.spans), terms.follows, _CLUES)
+    return _hash_clues(traits, terms.follows, _CLUES)
 
 
 @kernel

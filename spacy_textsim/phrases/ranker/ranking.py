@@ -10,15 +10,23 @@ from ...tables.chinese import join_ideographs
 from ...tables.splitter import Words
 from ...tables.table import Table
 from ...tables.terms import Terms, find_terms, hide_markup
+from ..keyphrase import Stretches
+from ..passages import Passage
 from .candidates import FIRST, HEAD, STOP, TEXT, find_candidates
 from .choice import choose_phrases
 from .evidence import LENGTH, POSITION, RARITY, REPEATS, SIMILARITY, weigh_evidence
-from .roles import NOUN, guess_roles, read_roles
+from .names import mend_roles
+from .negations import join_negations
+from .roles import BREAK, NOUN, guess_roles, read_roles
+from .spelling import Spelling
 
 # Phrases of several words, and repeated ones, are more often a text's own terms.
 LENGTH_WEIGHT = 0.3
 REPEATS_WEIGHT = 0.2
 VERB_PENALTY = 0.2
+
+# A Doc with tags, and what it says.
+Tagged = tuple[Doc, Passage]
 
 
 class Ranked(NamedTuple):
@@ -37,6 +45,8 @@ class Ranking:
     rarity: float
     diversity: float
     verbs: bool
+    # Version 0.1.0 had no rules for names and negations, and what it saved answers as it did.
+    has_rules: bool = True
 
     def __post_init__(self) -> None:
         for name, least in {"max_phrases": 1, "max_words": 1, "diversity": 0}.items():
@@ -44,14 +54,28 @@ class Ranking:
                 raise TextsimError(f"`{name}` is {getattr(self, name)}. Use {least} or more.")
 
     def rank(
-        self, table: Table, lang: str, texts: Sequence[str], tagged: Sequence[Doc | None]
+        self,
+        table: Table,
+        lang: str,
+        texts: Sequence[str],
+        tagged: Sequence[Tagged | None],
+        barred: Stretches,
     ) -> Ranked:
-        """`tagged` holds the Doc of each text that has tags."""
+        """`barred` holds each text's stretches that no phrase may touch."""
         texts = list(map(hide_markup, texts))
         lookup = table.look_up(texts)
         terms = split_terms(texts, lookup.words, lang)
-        roles = _find_roles(terms, lang, tagged)
-        candidates = find_candidates(terms, roles, self.max_words, self.verbs)
+        words = Spelling(terms, lang)
+        roles = guess_roles(words, lang, self.has_rules)
+        _read_tags(terms, roles, tagged)
+        is_barred, stops = _mark_barred(terms, barred), np.zeros(len(roles), np.int64)
+        if self.has_rules:
+            mend_roles(words, roles)
+            stops = join_negations(terms, roles, words.classes, is_barred, self.max_words)
+        roles[is_barred] = BREAK
+        candidates = find_candidates(
+            terms, roles, stops, self.max_words, self.verbs, self.has_rules
+        )
         evidence = weigh_evidence(terms, lookup, candidates).T.astype(np.float64)
         merits = (
             evidence[SIMILARITY]
@@ -75,10 +99,19 @@ def split_terms(texts: Sequence[str], words: Words, lang: str) -> Terms:
     return join_ideographs(terms) if lang == "zh" else terms
 
 
-def _find_roles(terms: Terms, lang: str, tagged: Sequence[Doc | None]) -> np.ndarray:
-    roles = guess_roles(terms, lang)
-    for text, doc in enumerate(tagged):
-        if doc is not None:
-            own = slice(*terms.bounds[text : text + 2])
-            roles[own] = read_roles(doc, terms.spans[own] - terms.text_starts[text])
-    return roles
+def _read_tags(terms: Terms, roles: np.ndarray, tagged: Sequence[Tagged | None]) -> None:
+    for text, tags in enumerate(tagged):
+        if tags is not None:
+            own, (doc, passage) = slice(*terms.bounds[text : text + 2]), tags
+            roles[own] = read_roles(doc, passage.locate(terms.spans[own] - terms.text_starts[text]))
+
+
+def _mark_barred(terms: Terms, barred: Stretches) -> np.ndarray:
+    is_barred = np.zeros(len(terms.spans), bool)
+    starts, ends = np.ascontiguousarray(terms.spans.T)
+    for first, stretches in zip(terms.text_starts.tolist(), barred, strict=False):
+        for start, end in stretches:
+            is_barred[
+                ends.searchsorted(first + start, "right") : starts.searchsorted(first + end)
+            ] = 1
+    return is_barred

@@ -7,14 +7,14 @@ import numpy as np
 from spacy import symbols
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
-from spacy.util import get_lang_class
 
 from ...core.compiled import kernel
 from ...core.storage import unpack
 from ...tables.characters import to_codes
-from ...tables.hashes import hash_strings
 from ...tables.terms import DIGIT, Terms
-from .clues import FORM, describe_terms, list_clues
+from .clues import list_clues
+from .spelling import Spelling
+from .word_classes import Word
 
 # A MODIFIER may be in a noun phrase, but cannot end it.
 BREAK, VERB, MODIFIER, NOUN = range(4)
@@ -22,23 +22,23 @@ ROLES_FILE = "roles.safetensors"
 
 _ADJECTIVES_FOLLOW = {"ca", "es", "fr", "it", "pt", "ro", "ar", "fa", "he", "id", "ms", "vi"}
 _NAME_SIGNS = np.array(list(map(get_string_id, "+#")), np.uint64)
-_UNIT_SIGNS = to_codes("%$€£₽°")
+UNIT_SIGNS = to_codes("%$€£₽°")
 _AMOD, _COMPOUND, _PARTICLE = map(get_string_id, ["amod", "compound", "prt"])
 _ROLE_OF_TAG = np.full(symbols.SPACE + 1, BREAK, np.int8)
 _ROLE_OF_TAG[[symbols.NOUN, symbols.PROPN, symbols.X]] = NOUN
 _ROLE_OF_TAG[[symbols.ADJ, symbols.VERB]] = MODIFIER, VERB
 
 
-def guess_roles(terms: Terms, lang: str) -> np.ndarray:
-    weights = _load_weights(lang)
+def guess_roles(words: Spelling, lang: str, has_rules: bool) -> np.ndarray:
+    terms, weights = words.terms, _load_weights(lang)
     is_number = (terms.kinds[terms.spans - [0, 1]] == DIGIT).all(axis=1)
     if weights is not None:
-        roles = _choose_roles(list_clues(terms), weights)
+        # The neighbours of "WHO" must not read it as a pronoun.
+        traits = words.traits * ~(words.is_stop_name & has_rules)[:, None]
+        roles = _choose_roles(list_clues(terms, traits), weights, words.is_content & has_rules)
     else:
-        forms = describe_terms(terms.codes, terms.kinds, terms.spans)[:, FORM]
-        is_break = np.isin(forms, _hash_stop_words(lang)) | is_number
-        roles = np.where(is_break, BREAK, NOUN).astype(np.int8)
-    _attach_numbers(terms, np.flatnonzero(is_number), roles, _UNIT_SIGNS)
+        roles = np.where(words.is_in(Word.STOP) | is_number, BREAK, NOUN).astype(np.int8)
+    _attach_numbers(terms, np.flatnonzero(is_number), roles, UNIT_SIGNS)
     return roles
 
 
@@ -83,20 +83,15 @@ def _load_weights(lang: str) -> np.ndarray | None:
     return unpack("roles", path.read_bytes())[1]["weights"] if path.is_file() else None
 
 
-@cache
-def _hash_stop_words(lang: str) -> np.ndarray:
-    return hash_strings(list(get_lang_class(lang).Defaults.stop_words))
-
-
 @kernel
-def _choose_roles(clues: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _choose_roles(clues: np.ndarray, weights: np.ndarray, is_content: np.ndarray) -> np.ndarray:
     roles, votes = np.empty(len(clues), np.int8), np.empty(NOUN + 1, np.int64)
     for term in range(len(clues)):
         votes[:] = 0
         for clue in range(clues.shape[1]):
             for role in range(NOUN + 1):
                 votes[role] += weights[clues[term, clue], role]
-        roles[term] = votes.argmax()
+        roles[term] = VERB + votes[VERB:].argmax() if is_content[term] else votes.argmax()
     return roles
 
 

@@ -10,7 +10,8 @@ from spacy.vocab import create_vocab
 
 from ...core.errors import TextsimError
 from ...core.links import run_earlier_components
-from ...core.texts import Text, get_string
+from ...core.texts import Text
+from ..passages import Passage
 
 # So few that a batch's states stay in the processor's cache.
 BATCH_TOKENS = 1000
@@ -34,20 +35,26 @@ class DocMaker:
         self.nlp, self.name = nlp, name
         self._tokenizer: Tokenizer | None = None
 
-    def __call__(self, texts: Sequence[Text], needs_pipeline: bool) -> list[Doc]:
-        docs = [text for text in texts if isinstance(text, Doc)]
-        if len(docs) == len(texts):
-            return self.annotate([doc.copy() for doc in docs]) if needs_pipeline else docs
-        strings = [get_string(text) for text in texts]
+    def __call__(
+        self, given: Sequence[Text], passages: Sequence[Passage], needs_pipeline: bool
+    ) -> list[Doc]:
+        """A Doc for each passage. One that was given serves if nothing was set aside from it."""
+        docs = {
+            row: text
+            for row, text in enumerate(given)
+            if isinstance(text, Doc) and passages[row].traced is None
+        }
+        strings = [one.text for row, one in enumerate(passages) if row not in docs]
+        made = iter(self._make(strings, needs_pipeline) if strings else ())
+        return [docs[row] if row in docs else next(made) for row in range(len(given))]
+
+    def _make(self, strings: list[str], needs_pipeline: bool) -> list[Doc]:
         if max(map(len, strings)) > self.nlp.max_length:
             raise TextsimError(f"A text has over {self.nlp.max_length:,} characters. Split it.")
         if needs_pipeline:
-            return self.annotate(list(map(self.nlp.make_doc, strings)))
+            return run_earlier_components(self.nlp, self.name, strings)
         is_stock = type(self.nlp.tokenizer) is Tokenizer
         return list(map(self._get_own_tokenizer() if is_stock else self.nlp.make_doc, strings))
-
-    def annotate(self, docs: Sequence[Doc]) -> list[Doc]:
-        return run_earlier_components(self.nlp, self.name, docs)
 
     def _get_own_tokenizer(self) -> Tokenizer:
         """A copy whose vocabulary can be thrown away, so that new words do not pile up."""

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from spacy.tokens import Doc
 
 from ...core.calibration import sigmoid
 from ...nn.token_batch import TokenBatch
+from ..keyphrase import Stretches
 from .memory import PhraseMemory, hash_spans, key_by_text
 from .span_labels import list_likely_spans, weigh_valid_labels
 
@@ -55,6 +57,16 @@ def _is_presentable(bounds: np.ndarray, tokens: TokenBatch, edge_punctuation: bo
     content = np.cumsum(np.append(0, ~(tokens.is_space | tokens.is_punct | tokens.is_stop)))
     starts, ends = bounds.T
     return (content[ends] > content[starts]) & ~is_bad_edge[starts] & ~is_bad_edge[ends - 1]
+
+
+def drop_barred(candidates: Candidates, docs: Sequence[Doc], barred: Stretches) -> Candidates:
+    if not any(barred):
+        return candidates
+    is_free = []
+    for text, (first, stop) in zip(candidates.texts, candidates.bounds.tolist(), strict=True):
+        span = docs[text][first:stop]
+        is_free.append(all(b <= span.start_char or span.end_char <= a for a, b in barred[text]))
+    return Candidates(*(column[np.array(is_free, bool)] for column in candidates))
 
 
 def choose_phrases(

@@ -11,11 +11,9 @@ from spacy.tokens import Doc, DocBin, Span
 
 from ...core.errors import TextsimError
 from ...text.words import find_lemma
-from ..keyphrase import KEY, LABEL
+from ..keyphrase import KEY, LABEL, Bounds
 
 logger = logging.getLogger(__name__)
-
-Bounds = tuple[int, int]
 
 
 class _JoinedWords:

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -16,55 +17,80 @@ from ...io.formats import name_of
 from ...io.options import ReadOptions
 from ...io.readers import read_rows
 from ...io.rows import Rows
+from ...tables.table import Table
+from ...text.cleaning.cleaner import Cleaner
+from ...text.cleaning.set_aside import survey
+from ...vectors.foreign import Foreign
 from ..keyphrase import KEY
+from ..passages import read_passages
+from ..tagger.cleaning import learn_cleaner
 from .hashtags import read_hashtags
 from .labelled_phrases import make_phrase_docs, read_span_docs
 
 logger = logging.getLogger(__name__)
 
+_HASHTAG = re.compile(r"[#＃]\w+")
 _SEPARATORS = ("\n", ";；", "|", ",，、")
 
 
-def read_phrase_docs(
-    path: Path,
-    reading: ReadOptions,
-    nlp: Language,
-    columns: Sequence[str] | None,
-    label_column: str | None,
-) -> list[Doc]:
-    if path.suffix == ".spacy":
-        docs = read_span_docs(path, nlp, label_column)
-    else:
-        docs = read_phrase_rows(read_rows(path, reading), nlp, columns, label_column)
-    if not any(doc.spans[KEY] for doc in docs):
-        raise TextsimError(f"{name_of(path)}: no text holds one of its phrases.")
-    return docs
+@dataclass
+class PhraseReader:
+    """It learns what is wrapping from the first rows that it reads, unless given a `cleaner`.
 
+    Docs from a .spacy file stay whole, and the tagger cleans them as it learns.
+    """
 
-def read_phrase_rows(
-    rows: Rows, nlp: Language, columns: Sequence[str] | None, label_column: str | None
-) -> list[Doc]:
-    """Rows with lists of phrases, or else posts with hashtags."""
-    source, texts = name_of(rows.path), rows.texts(columns)
-    if label_column or rows.has_column(KEY):
-        cells = rows.values(label_column or KEY)
-        docs = make_phrase_docs(texts, parse_phrases(cells, source), nlp, source)
+    nlp: Language
+    columns: Sequence[str] | None = None
+    label_column: str | None = None
+    cleaner: Cleaner | None = None
+    table: Table | None = None  # that the tagger will read, if its languages are to be checked
+
+    def read(self, path: Path, reading: ReadOptions) -> list[Doc]:
+        if path.suffix == ".spacy":
+            docs = read_span_docs(path, self.nlp, self.label_column)
+        else:
+            docs = self.read_rows(read_rows(path, reading))
+        if not any(doc.spans[KEY] for doc in docs):
+            raise TextsimError(f"{name_of(path)}: no text holds one of its phrases.")
+        if self.table:
+            Foreign([doc.text for doc in docs], str(self.nlp.lang), self.table).check(name_of(path))
+        return docs
+
+    def read_rows(self, rows: Rows) -> list[Doc]:
+        """Rows with lists of phrases, or else posts with hashtags."""
+        source, texts = name_of(rows.path), rows.texts(self.columns)
+        if not (self.label_column or rows.has_column(KEY)):
+            return self._read_posts(texts, source)
+        cells = rows.values(self.label_column or KEY)
+        phrases = parse_phrases(cells, source)
+        docs = make_phrase_docs(self._clean(texts, phrases, source), phrases, self.nlp, source)
         is_given = [isinstance(cell, list) or bool(as_text(cell).strip()) for cell in cells]
         if blank := is_given.count(False):
             logger.warning(f"{source}: left out {blank:,} row(s) with a blank cell. [] means none.")
         return list(compress(docs, is_given))
-    texts, tags = read_hashtags(texts, str(nlp.lang))
-    if not any(tags):
-        raise TextsimError(
-            f"{source}: there is no column {KEY!r}, and no text has a hashtag. Name the column "
-            "that lists the phrases with --label-column."
+
+    def _read_posts(self, posts: list[str], source: str) -> list[Doc]:
+        written = list(map(_HASHTAG.findall, Cleaner().clean(posts)))
+        texts, tags = read_hashtags(self._clean(posts, written, source), str(self.nlp.lang))
+        if not any(tags):
+            raise TextsimError(
+                f"{source}: there is no column {KEY!r}, and no text has a hashtag. Name the column "
+                "that lists the phrases with --label-column."
+            )
+        docs = make_phrase_docs(texts, tags, self.nlp, source)
+        tagged = [doc for doc, own in zip(docs, tags, strict=True) if own]
+        logger.info(
+            f"{source}: took hashtags as labels; {len(tagged):,} of {len(docs):,} texts have some."
         )
-    docs = make_phrase_docs(texts, tags, nlp, source)
-    tagged = [doc for doc, own in zip(docs, tags, strict=True) if own]
-    logger.info(
-        f"{source}: took hashtags as labels; {len(tagged):,} of {len(docs):,} texts have some."
-    )
-    return tagged
+        return tagged
+
+    def _clean(self, texts: list[str], phrases: list[list[str]], source: str) -> list[str]:
+        self.cleaner = self.cleaner or learn_cleaner(texts, phrases)
+        said = self.cleaner.clean(texts)
+        if summary := survey(self.cleaner, texts, said).summary:
+            logger.info(f"{source}: {summary}")
+        return [passage.text for passage in read_passages(self.cleaner, texts, said)]
 
 
 def parse_phrases(cells: Sequence[Any], source: str) -> list[list[str]]:

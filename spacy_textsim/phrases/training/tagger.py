@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from itertools import compress
+from typing import cast
 
 import numpy as np
 from spacy.language import Language
@@ -11,9 +12,13 @@ from ...core.splits import DEV_FOLDS, choose_dev_rows
 from ...nn.configs import find_component
 from ...nn.table_embed import TABLE_EMBED
 from ...tables.near_copies import group_near_duplicates
-from ...vectors.pipelines import ensure_vectorizer
+from ...text.cleaning.cleaner import RAW, Cleaner
+from ...vectors.content import choose_cleaner
+from ...vectors.pipelines import ensure_vectorizer, find_table, find_vectorizer
 from ...vectors.trainer import run_training
 from ..keyphrase import KEY
+from ..phrase_pipe import PhrasePipe
+from .rows import PhraseReader
 
 MIN_EVAL_STEPS = 20
 
@@ -43,9 +48,13 @@ def fit_schedule(config: Config, docs: Sequence[Doc]) -> None:
 
 
 def train_keyphrases(
-    config: Config, training: Sequence[Doc], dev: Sequence[Doc], base: Language | None = None
+    config: Config,
+    training: Sequence[Doc],
+    dev: Sequence[Doc],
+    base: Language | None = None,
+    cleaner: Cleaner | None = None,
 ) -> Language:
-    """The Docs hold their phrases in the span group "keyphrases"."""
+    """The Docs hold their phrases in the span group "keyphrases". `cleaner` made their texts."""
     config = config.copy()
     name = find_component(config, "keyphrase_tagger")
     tagger = config["components"][name]
@@ -55,4 +64,22 @@ def train_keyphrases(
     if tagger.get("key", KEY) != KEY:
         for doc in (*training, *dev):
             doc.spans[tagger["key"]] = list(doc.spans[KEY])
-    return run_training(config, lambda nlp: training, lambda nlp: dev, base)
+    if cleaner and cleaner.is_raw:
+        tagger["raw"] = True
+    nlp = run_training(config, lambda nlp: training, lambda nlp: dev, base)
+    if cleaner:
+        cast(PhrasePipe, nlp.get_pipe(name)).own_cleaner = cleaner
+    return nlp
+
+
+def make_reader(
+    config: Config, nlp: Language, columns: Sequence[str] | None, label: str | None, raw: bool
+) -> PhraseReader:
+    tagger = config["components"][find_component(config, "keyphrase_tagger")]
+    is_raw = choose_cleaner(nlp, raw or tagger.get("raw", False)).is_raw
+    # A config that brings its own table, or another tok2vec, may know any language.
+    embedding = tagger.get("model", {}).get("tok2vec", {}).get("@architectures", TABLE_EMBED)
+    own_table = set(config["components"].get("sif_vectorizer", {})) - {"factory"}
+    is_checked = embedding == TABLE_EMBED and not own_table
+    table = find_table(nlp) if is_checked and (nlp.lang == "en" or find_vectorizer(nlp)) else None
+    return PhraseReader(nlp, columns, label, RAW if is_raw else None, table)

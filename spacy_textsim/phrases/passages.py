@@ -1,0 +1,54 @@
+"""What a text says, and the way back from its phrases to the original."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..text.cleaning.cleaner import Cleaner, Traced
+from .keyphrase import Keyphrase
+
+# These may stand inside a phrase: "is <b>not</b> working".
+_INLINE = re.compile(r"<[^<>]*>|&#?\w+;|\s")
+
+
+class Passage(NamedTuple):
+    text: str
+    traced: Traced | None = None  # None if the text is the original
+
+    def locate(self, bounds: np.ndarray) -> np.ndarray:
+        """Rows of (start, end) in this text, as offsets into the original."""
+        if self.traced is None:
+            return bounds
+        return np.column_stack(
+            [self.traced.starts[bounds[:, 0]], self.traced.ends[bounds[:, 1] - 1]]
+        )
+
+    def restore(self, phrases: list[Keyphrase]) -> list[Keyphrase]:
+        """The phrases with offsets into the original."""
+        if self.traced is None:
+            return phrases
+        _, starts, ends = self.traced
+        return [
+            Keyphrase(text, int(starts[start]), int(ends[end - 1]), score)
+            for text, start, end, score in phrases
+        ]
+
+
+def read_passages(
+    cleaner: Cleaner, originals: Sequence[str], said: Sequence[str] | None = None
+) -> list[Passage]:
+    """`said` is the cleaner's answer, if that is at hand."""
+    pairs = zip(originals, cleaner.clean(originals) if said is None else said, strict=True)
+    return [Passage(own) if own == text else _trace(cleaner, text) for text, own in pairs]
+
+
+def _trace(cleaner: Cleaner, original: str) -> Passage:
+    """A line ends where words or a link were taken out, so that no phrase joins the two sides."""
+    text, starts, ends = traced = cleaner.trace(original)
+    letters = list(text)
+    for at in (np.flatnonzero(starts[2:] - ends[:-2] > 1) + 1).tolist():
+        if text[at] == " " and _INLINE.sub("", original[ends[at - 1] : starts[at + 1]]):
+            letters[at] = "\n"
+    return Passage("".join(letters), traced)

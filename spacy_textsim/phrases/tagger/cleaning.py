@@ -1,0 +1,47 @@
+"""A tagger learns from what its texts say, and what was labelled is never wrapping."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from spacy.language import Language
+from spacy.training import Example
+
+from ...text.cleaning.cleaner import RAW, Cleaner
+from ..passages import Passage, read_passages
+from .measures import list_gold
+
+MAX_LOST_SHARE = 0.005
+
+
+def learn_cleaner(texts: Sequence[str], phrases: Sequence[Collection[str]]) -> Cleaner:
+    """The most thorough cleaner that leaves nearly all of the labelled phrases in their texts."""
+
+    def count_held(cleaner: Cleaner) -> int:
+        rows = zip(map(str.lower, cleaner.clean(texts)), phrases, strict=True)
+        return sum(phrase.lower() in text for text, own in rows for phrase in own)
+
+    needed = (1 - MAX_LOST_SHARE) * count_held(RAW)
+    return next(
+        (one for one in (Cleaner.learn(texts), Cleaner()) if count_held(one) >= needed), RAW
+    )
+
+
+def clean_examples(
+    examples: Sequence[Example], cleaner: Cleaner, nlp: Language, key: str
+) -> list[Example]:
+    passages = read_passages(cleaner, [example.text for example in examples])
+    return [
+        example if passage.traced is None else _move_spans(example, passage, nlp, key)
+        for example, passage in zip(examples, passages, strict=True)
+    ]
+
+
+def _move_spans(example: Example, passage: Passage, nlp: Language, key: str) -> Example:
+    doc = nlp.make_doc(passage.text)
+    if key in example.reference.spans:
+        gold = [example.predicted[first:stop] for first, stop in list_gold(example, key)]
+        starts = passage.locate(np.arange(len(passage.text))[:, None] + [0, 1])[:, 0]
+        moved = [starts.searchsorted([span.start_char, span.end_char]).tolist() for span in gold]
+        spans = (doc.char_span(a, b, alignment_mode="expand") for a, b in moved if a < b)
+        doc.spans[key] = list(filter(None, spans))
+    return Example(doc, doc)
