@@ -4,6 +4,7 @@ import numpy as np
 
 import spacy_textsim as textsim
 from spacy_textsim.duplicates.candidates import NEIGHBOURS
+from spacy_textsim.duplicates.reading import Reading
 from spacy_textsim.duplicates.steps import prepare_search
 from spacy_textsim.duplicates.verifier import Verifier
 from spacy_textsim.pairs.likely.spelling import Frequencies
@@ -60,7 +61,10 @@ def measure_candidate_recall(texts):
         np.ones(len(texts), bool),
     )
     search = prepare_search(
-        Verifier(nlp, texts, True, 1, likeness), 0 * everyone, everyone, everyone
+        Verifier(nlp, Reading(texts, [""] * len(texts), ~everyone), True, 1, likeness),
+        0 * everyone,
+        everyone,
+        everyone,
     )
     found = set(map(frozenset, search.find_pairs()[0].tolist()))
     vectors, floors = search.encode(np.arange(len(texts))), search.sure_floors[:count]

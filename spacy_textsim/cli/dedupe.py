@@ -12,7 +12,7 @@ from ..io.options import ReadOptions
 from ..io.readers import read_rows
 from ..io.writers import check_output, check_page, write_rows_and_page
 from .cluster_options import PANEL, Cluster, Files, MemoryLimit, Scheduler, Workers
-from .options import Columns, Encoder, IdColumn, Model, OutputFile, Report, reads_files
+from .options import Columns, Encoder, IdColumn, Model, OutputFile, Raw, Report, reads_files
 from .pipelines import load_bulk_pipeline
 
 logger = logging.getLogger(__name__)
@@ -59,6 +59,7 @@ def dedupe(
     ] = True,
     model: Model = None,
     encoder: Encoder = None,
+    raw: Raw = False,
     columns: Columns = None,
     id_column: IdColumn = None,
     label_column: Annotated[
@@ -76,7 +77,7 @@ def dedupe(
 ) -> None:
     """Point each row that surely or likely repeats another, in whatever words, to that row."""
     from ..duplicates.file_job import dedupe_rows
-    from ..duplicates.output import list_columns, list_survivors
+    from ..duplicates.output import list_columns
     from ..duplicates.summary import summarize
 
     cluster = Cluster(scheduler, workers, memory_limit)
@@ -100,6 +101,7 @@ def dedupe(
             keep=str(keep or Keep.FIRST),
             keep_max=keep_max,
             shard_rows=shard_rows,
+            raw=raw,
         )
         return
     if shard_rows is not None:
@@ -125,14 +127,11 @@ def dedupe(
         verify=verify,
         decisions=decisions or (),
         encoder=encoder,
+        raw=raw,
     )
-    page = None
-    if report:
-        from ..duplicates.page import render_duplicate_page
-
-        page = render_duplicate_page(found)
+    page = found.render_page() if report else None
     if drop:
-        rows = rows.take(list_survivors(found, drop_likely))
+        rows = rows.take(found.list_kept(drop_likely))
     else:
         rows = rows.with_columns(**list_columns(found))
     write_rows_and_page(rows, output, page, report)

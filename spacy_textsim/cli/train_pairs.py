@@ -16,6 +16,7 @@ from .options import (
     Lang,
     Model,
     OutputFolder,
+    Raw,
     reads_files,
 )
 from .pipelines import open_pipeline
@@ -38,6 +39,7 @@ def pairs(
     lookalikes: Annotated[
         bool, Option(help="Also learn from texts with one number, word or negation changed.")
     ] = True,
+    raw: Raw = False,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -50,6 +52,8 @@ def pairs(
     settings = choose_config(config, "paraphrase_fast.cfg", lang)
     training, held_out = read_splits(file, dev, reading, columns, label_column, labels)
     base = open_pipeline(model, lang) if model else None
-    nlp = train_pairs(settings, training, held_out, base, lookalikes=lookalikes, encoder=encoder)
+    nlp = train_pairs(
+        settings, training, held_out, base, lookalikes=lookalikes, encoder=encoder, raw=raw
+    )
     save_pipeline(nlp, output)
     logger.info(f"Saved the pipeline to {output}.")

@@ -12,6 +12,7 @@ from .options import (
     Lang,
     Model,
     OutputFolder,
+    Raw,
     reads_files,
 )
 from .pipelines import load_pipeline
@@ -30,6 +31,7 @@ def vectors(
     columns: Columns = None,
     label_column: LabelColumn = "label",
     labels: Labels = None,
+    raw: Raw = False,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -41,6 +43,6 @@ def vectors(
     settings = load_tuning_settings(config)
     training, held_out = read_splits(file, dev, reading, columns, label_column, labels)
     nlp = load_pipeline(model, lang)
-    tune_pipeline(nlp, training, held_out, settings)
+    tune_pipeline(nlp, training, held_out, settings, raw)
     save_pipeline(nlp, output)
     logger.info(f"Saved the pipeline to {output}.")

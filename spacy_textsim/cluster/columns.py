@@ -6,8 +6,9 @@ from typing import Any
 import pyarrow as pa
 from spacy.language import Language
 
+from ..vectors.content import choose_cleaner
 from ..vectors.job_encoder import EncoderChoice, choose_embedder
-from ..vectors.pipelines import get_vectorizer
+from ..vectors.pipelines import borrow_vectorizer
 
 # (nlp, texts, encoder, **settings)
 Annotate = Callable[..., dict[str, pa.Array]]
@@ -21,12 +22,17 @@ _TYPES = {
 )
 
 
-def make_vectors(nlp: Language, texts: list[str], encoder: EncoderChoice) -> dict[str, pa.Array]:
-    vectors = (choose_embedder(nlp, encoder) or get_vectorizer(nlp)).encode(texts)
+def make_vectors(
+    nlp: Language, texts: list[str], encoder: EncoderChoice, raw: bool = False
+) -> dict[str, pa.Array]:
+    said = choose_cleaner(nlp, raw).clean(texts)
+    vectors = (choose_embedder(nlp, encoder) or borrow_vectorizer(nlp)).encode(said)
     return {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
 
 
-def make_keyphrases(nlp: Language, texts: list[str], encoder: EncoderChoice) -> dict[str, pa.Array]:
+def make_keyphrases(
+    nlp: Language, texts: list[str], encoder: EncoderChoice, **settings: Any
+) -> dict[str, pa.Array]:
     from ..phrases.extractor import list_keyphrases
 
     return {"keyphrases": pa.array(list_keyphrases(nlp, texts, encoder), _TYPES["keyphrases"])}

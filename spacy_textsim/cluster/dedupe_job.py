@@ -27,6 +27,7 @@ from .memory import size_partitions
 from .outcomes import list_columns
 from .output import publish, warn_of_taken_names, write_part
 from .partitions import Homes
+from .reading import list_notes, read_frame
 
 logger = logging.getLogger(__name__)
 
@@ -44,6 +45,7 @@ def dedupe_files(
     keep: str = "first",
     keep_max: str | None = None,
     shard_rows: int | None = None,
+    raw: bool = False,
 ) -> None:
     threshold = check_settings(job.nlp or load_embedded_pipeline(), threshold, verify, shard_rows)
     check_keep_options(keep, keep_max, against)
@@ -54,7 +56,7 @@ def dedupe_files(
     if shared := {path.resolve() for path in files} & {path.resolve() for path in other_files}:
         raise TextsimError(f"{min(shared)}: --against names this input too.")
     settings = [len(files), threshold, within, id_column, verify, drop, shard_rows]
-    settings += [drop_likely, keep, keep_max]
+    settings += [drop_likely, keep, keep_max, raw]
     with job.start(other_files + files, "dedupe", *settings) as (stages, model):
         names = Names(job.columns, within, id_column, keep_max)
         other = copy_files(stages, "against", other_files, names) if against else None
@@ -69,6 +71,7 @@ def dedupe_files(
             ids = _read(Partition.read_ids, references + unread, homes)
         judge = Judge(model, threshold, verify, len(other) if other else None)
         with naming_file(job.source):
+            texts, cleaner = read_frame(texts, homes, judge, stages, raw)
             found = find_fates(texts, homes, judge, stages, shard_rows, keep)
         fates = found.fates
         if not drop:
@@ -77,11 +80,14 @@ def dedupe_files(
         calls = [(_write, *pair, drop, drop_likely) for pair in zip(own, own_fates, strict=True)]
         parts = stages.write("output", lambda: calls)
         counts = count_outcomes(found, len(references))
+        notes = list_notes(own, model, cleaner)
         if not drop:
             warn_of_taken_names(job.output, own[0], list_columns(fates._meta))
         publish(job.output, stages, parts, counts._asdict())
     where = "of earlier rows" if keep == "first" and not keep_max else "of other rows"
     logger.info(describe_counts(counts, f"of rows in {against}" if against else where, drop_likely))
+    for note in notes:
+        logger.info(note)
 
 
 def _read(

@@ -17,7 +17,7 @@ from ..duplicates.summary import Counts
 from ..duplicates.verifier import NO_SCORER_CURE
 from ..pairs.pipelines import choose_scoring_pipeline, get_threshold
 from ..search.shards import OVERSIZED
-from ..vectors.pipelines import get_vectorizer
+from ..vectors.pipelines import borrow_vectorizer
 from .frequencies import count_frequencies, inform
 from .groups import prepare_sure, settle_pairs
 from .likely import choose_threshold, list_standings, score_pairs, settle_likely
@@ -48,7 +48,7 @@ def check_settings(
     """Returns the threshold, which by default is the scorer's own."""
     threshold = get_threshold(nlp, verify) if threshold is None else threshold
     check_threshold(threshold)
-    get_vectorizer(nlp)
+    borrow_vectorizer(nlp)
     if verify:
         choose_scoring_pipeline(nlp, NO_SCORER_CURE)
     if shard_rows is not None and shard_rows < MIN_SHARD_ROWS:
@@ -122,7 +122,7 @@ def describe_fates(
     described = stages.keep("differences", lambda: add_differences(fates, texts, homes, judge))
     if ids is None:
         return described
-    return stages.keep("ids", lambda: look_up(described, ids, "id", homes))
+    return stages.keep("ids", lambda: look_up(described, ids, homes, "id"))
 
 
 def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:

@@ -21,6 +21,7 @@ from .duplicates import check_settings, describe_fates, find_fates
 from .links import Judge
 from .outcomes import list_columns, make_ids
 from .partitions import Homes, choose_names, make_texts
+from .reading import read_frame
 from .shipment import Shipped, digest_pipeline, ship
 from .stages import Stages
 
@@ -28,7 +29,12 @@ Columns = str | Sequence[str]
 
 
 def embed(
-    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", *, encoder: EncoderChoice = None
+    nlp: Language,
+    frame: dd.DataFrame,
+    columns: Columns = "text",
+    *,
+    encoder: EncoderChoice = None,
+    raw: bool = False,
 ) -> dd.DataFrame:
     """Give each row a vector.
 
@@ -36,10 +42,11 @@ def embed(
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
     encoder: As `--encoder`, or an object with `encode(texts)`. By default, the table alone.
+    raw: True reads the texts as they stand, with their markup, quotes and signatures.
     RETURNS: The frame with the column `vector`, a list of float32.
     RAISES: There is no Dask client, or the frame lacks a column.
     """
-    return _annotate(make_vectors, nlp, frame, columns, encoder)
+    return _annotate(partial(make_vectors, raw=raw), nlp, frame, columns, encoder)
 
 
 def classify(
@@ -56,7 +63,7 @@ def classify(
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
     encoder: As for a classifier's `predict`.
-    settings: `top`, `explain`, `abstention` and `min_precision`, as in `textsim classify`.
+    settings: `top`, `explain`, `abstention`, `min_precision` and `raw`, as in `textsim classify`.
     RETURNS: The frame with that command's columns, such as `predicted_label` and `confidence`.
     RAISES: There is no Dask client, or the frame lacks a column, or the pipeline has no classifier.
     """
@@ -64,7 +71,12 @@ def classify(
 
 
 def list_keyphrases(
-    nlp: Language, frame: dd.DataFrame, columns: Columns = "text", *, encoder: EncoderChoice = None
+    nlp: Language,
+    frame: dd.DataFrame,
+    columns: Columns = "text",
+    *,
+    encoder: EncoderChoice = None,
+    raw: bool = False,
 ) -> dd.DataFrame:
     """List each row's key phrases.
 
@@ -72,10 +84,11 @@ def list_keyphrases(
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
     encoder: As `--encoder`, or an object with `encode(texts)`.
+    raw: True reads the texts as they stand, with their markup, quotes and signatures.
     RETURNS: The frame with the column `keyphrases`, a list of strings.
     RAISES: There is no Dask client, or the frame lacks a column.
     """
-    return _annotate(make_keyphrases, nlp, frame, columns, encoder)
+    return _annotate(partial(make_keyphrases, raw=raw), nlp, frame, columns, encoder)
 
 
 def find_duplicates(
@@ -91,6 +104,7 @@ def find_duplicates(
     keep: str = "first",
     keep_max: str | None = None,
     encoder: EncoderChoice = None,
+    raw: bool = False,
     shard_rows: int | None = None,
 ) -> dd.DataFrame:
     """Point each row to one that surely says the same, or else to one that is likely to.
@@ -100,7 +114,7 @@ def find_duplicates(
     nlp: The pipeline, which is sent to each worker.
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
-    threshold, verify, keep, encoder: As for `spacy_textsim.find_duplicates`.
+    threshold, verify, keep, encoder, raw: As for `spacy_textsim.find_duplicates`.
     against: Another frame. Each row is then looked for there only.
     within: A column. Only rows that agree on it are merged.
     id_column: A column of ids, from which to add `duplicate_of_id` and `likely_duplicate_of_id`.
@@ -133,7 +147,7 @@ def find_duplicates(
         listed += [dask.delayed(like)] * (len(parts) - len(listed))
         ids = _from_delayed(listed, like, verify_meta=False)
     stages = Stages()
-    held = stages.keep("rows", lambda: texts)
+    held, _ = read_frame(texts, homes, judge, stages, raw)
     fates = find_fates(held, homes, judge, stages, shard_rows, keep).fates
     fates = describe_fates(fates, held, ids, homes, judge, stages)
     like = _add_fates(frame._meta, fates._meta)

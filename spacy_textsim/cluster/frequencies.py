@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from dask.delayed import Delayed
 
-from ..duplicates.repeats import find_repeats
 from ..pairs.likely.spelling import SLOT_BITS, Frequencies
 from .links import Judge, Kind, choose_kind
+from .partitions import find_local_repeats
 
 
 def count_frequencies(texts: dd.DataFrame, repeats: dd.DataFrame) -> dd.DataFrame:
@@ -29,7 +29,7 @@ def inform(judge: Judge, counted: dd.DataFrame) -> Delayed:
 
 
 def _count(texts: pd.DataFrame, repeats: pd.DataFrame) -> Frequencies:
-    texts = texts.iloc[find_repeats(texts["text"].tolist(), texts["group"].to_numpy()).distinct]
+    texts = texts.iloc[find_local_repeats(texts).distinct]
     is_repeat = texts["row"].isin(choose_kind(repeats, Kind.REPEAT)["row"])
     return Frequencies.count(texts.loc[~is_repeat, "text"].tolist())
 

@@ -40,7 +40,7 @@ def settle_pairs(
 
 
 def prepare_sure(judge: Judge, members: pd.DataFrame) -> Verdicts:
-    return judge.prepare(members["text"].tolist())[1]
+    return judge.prepare(members)[1]
 
 
 def _choose_passed(*stages: pd.DataFrame) -> pd.DataFrame:

@@ -13,12 +13,15 @@ from spacy.language import Language
 
 from ..io.pieces import BATCH_ROWS
 from ..pairs.pipelines import load_embedded_pipeline
-from ..vectors.job_encoder import EncoderChoice, check_readable, choose_embedder, choose_encoder
+from ..text.cleaning.cleaner import choose_sample
+from ..vectors.content import choose_cleaner, read_content
+from ..vectors.job_encoder import EncoderChoice, choose_embedder, choose_encoder
 from .chunks import Names
 from .columns import Annotate, make_labels, make_vectors
 from .dataset import Partition, copy_files
 from .files import list_files
 from .output import check_output, open_stages, publish, warn_of_taken_names, write_part
+from .reading import list_notes
 from .shipment import Shipped, digest_pipeline, ship
 from .stages import SavedStages
 
@@ -58,16 +61,23 @@ class Job:
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
             partitions = dataset.cut(BATCH_ROWS)
-            if work is not make_labels:  # A classifier also reads spelling, and abstains.
+            cleaner = choose_cleaner(nlp, settings.get("raw", False))
+            if work is not make_labels:  # A classifier knows the language that it learnt from.
                 some = partitions[:: len(partitions) // SAMPLED_PARTITIONS + 1]
                 texts = [text for part in some for text in part.list_texts()]
                 choose = choose_embedder if work is make_vectors else choose_encoder
-                check_readable(nlp, choose(nlp, self.encoder), texts, str(self.source))
+                sample = [texts[row] for row in choose_sample(len(texts))]
+                read_content(
+                    nlp, sample, cleaner, choose(nlp, self.encoder), source=str(self.source)
+                )
             calls = [(_annotate, part, model, work, settings) for part in partitions]
             parts = stages.write("output", lambda: calls)
+            notes = [] if work is make_labels else list_notes(partitions, model, cleaner)
             warn_of_taken_names(self.output, partitions[0], added)
             publish(self.output, stages, parts, {"rows": len(dataset)})
         logger.info(f"Wrote {len(dataset):,} rows to {self.output}.")
+        for note in notes:
+            logger.info(note)
 
 
 def _annotate(

@@ -12,6 +12,7 @@ from ..duplicates.verifier import Verifier
 from ..pairs.likely.likeness import Likeness
 from ..pairs.likely.spelling import Frequencies
 from ..pairs.pipelines import make_likeness
+from .partitions import get_reading
 from .shipment import Shipped
 
 
@@ -79,9 +80,10 @@ class Judge:
         nlp, encoder = self.model.load_with_encoder()
         return make_likeness(nlp, encoder, self.frequencies or Frequencies.count([]), texts)
 
-    def prepare(self, texts: list[str]) -> tuple[Verifier, Verdicts]:
-        likeness = self.make_likeness(texts)
-        verifier = Verifier(self.model.load(), texts, self.verify, self.threshold, likeness)
+    def prepare(self, texts: pd.DataFrame) -> tuple[Verifier, Verdicts]:
+        reading = get_reading(texts)
+        likeness = self.make_likeness(reading.texts)
+        verifier = Verifier(self.model.load(), reading, self.verify, self.threshold, likeness)
         return verifier, Verdicts(verifier.score, self.threshold, len(texts))
 
     def choose_roles(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -96,7 +96,7 @@ def _search(
     rows, *roles = (shard[name].to_numpy() for name in ("row", "group", "is_query", "is_target"))
     if not shard["is_query"].any():
         return NO_LINKS
-    verifier, verdicts = judge.prepare(shard["text"].tolist())
+    verifier, verdicts = judge.prepare(shard)
     search = prepare_search(verifier, *roles)
     search = replace(search, targets_search_elsewhere=judge.reference_count is None)
     pairs, is_close = (search.narrow() if is_second_look else search).find_pairs()

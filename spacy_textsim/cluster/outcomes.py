@@ -1,5 +1,7 @@
 """Each row's outcome, once the distinct texts are settled."""
 
+from collections.abc import Sequence
+
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -7,9 +9,9 @@ import pandas as pd
 from ..duplicates.differences import describe_pairs
 from ..duplicates.groups import KEPT
 from ..duplicates.output import LIKELY_COLUMNS, SURE_COLUMNS, make_pointers
-from ..duplicates.repeats import find_repeats, follow_firsts
+from ..duplicates.repeats import follow_firsts
 from .links import NO_LINKS, Judge, Kind, choose_kind, join_links, make_links
-from .partitions import TEXT, Homes, apply, take_rows
+from .partitions import NO_TEXTS, TEXT, Homes, apply, find_local_repeats, take_rows
 
 _NO_FATES = NO_LINKS.drop(columns="kind").assign(is_likely=False, is_blank=False, is_unknown=False)
 
@@ -68,7 +70,7 @@ def _follow_local_firsts(
     texts: pd.DataFrame, settled: pd.DataFrame, followers: pd.DataFrame, judge: Judge
 ) -> pd.DataFrame:
     rows = texts["row"].to_numpy()
-    firsts, _, is_blank = find_repeats(texts["text"].tolist(), texts["group"].to_numpy())
+    firsts, _, is_blank = find_local_repeats(texts)
     fates = _follow(rows, rows[firsts], join_links(settled, followers), judge)
     return fates.assign(is_blank=is_blank)[list(_NO_FATES)]
 
@@ -80,31 +82,34 @@ def make_ids(start: int, ids: pd.Series) -> pd.DataFrame:
     return pd.DataFrame({"row": np.arange(start, start + len(ids)), "id": cells})
 
 
-def look_up(fates: dd.DataFrame, source: dd.DataFrame, name: str, homes: Homes) -> dd.DataFrame:
-    """Add that column of the row that each points to. `source` has every row, at its home."""
-    like, column = NO_LINKS[["row", "other"]], {name: source._meta[name]}
+def look_up(fates: dd.DataFrame, source: dd.DataFrame, homes: Homes, *names: str) -> dd.DataFrame:
+    """Add those columns of the row that each points to. `source` has every row, at its home."""
+    like, columns = NO_LINKS[["row", "other"]], {name: source._meta[name] for name in names}
     asked = homes.send(apply(_ask_once, like, fates), "other")
-    answers = homes.send(apply(_answer, like.assign(**column), asked, source, name))
-    return apply(_hand_out, fates._meta.assign(**column), fates, answers, name)
+    answers = homes.send(apply(_answer, like.assign(**columns), asked, source, names))
+    return apply(_hand_out, fates._meta.assign(**columns), fates, answers, names)
 
 
 def _ask_once(fates: pd.DataFrame) -> pd.DataFrame:
     return fates.loc[fates["other"] != KEPT, ["row", "other"]].drop_duplicates("other")
 
 
-def _answer(asked: pd.DataFrame, source: pd.DataFrame, name: str) -> pd.DataFrame:
-    return asked.assign(**{name: take_rows(source, asked["other"])[name].array})
+def _answer(asked: pd.DataFrame, source: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    rows = take_rows(source, asked["other"])
+    return asked.assign(**{name: rows[name].array for name in names})
 
 
-def _hand_out(fates: pd.DataFrame, answers: pd.DataFrame, name: str) -> pd.DataFrame:
+def _hand_out(fates: pd.DataFrame, answers: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     found = pd.Index(answers["other"]).get_indexer(fates["other"])
-    return fates.assign(**{name: answers[name].array.take(found, allow_fill=True)})
+    return fates.assign(
+        **{name: answers[name].array.take(found, allow_fill=True) for name in names}
+    )
 
 
 def add_differences(
     fates: dd.DataFrame, texts: dd.DataFrame, homes: Homes, judge: Judge
 ) -> dd.DataFrame:
-    pairs = look_up(apply(_choose_likely, fates._meta, fates), texts, "text", homes)
+    pairs = look_up(apply(_choose_likely, fates._meta, fates), texts, homes, "text", "aside")
     like = fates._meta.assign(differences=pd.array([], TEXT))
     return apply(_describe, like, fates, pairs, texts, judge)
 
@@ -116,8 +121,9 @@ def _choose_likely(fates: pd.DataFrame) -> pd.DataFrame:
 def _describe(
     fates: pd.DataFrame, pairs: pd.DataFrame, texts: pd.DataFrame, judge: Judge
 ) -> pd.DataFrame:
-    lang, table = str(judge.model.load().lang), judge.prepare([])[0].table
-    sides = pairs["text"].tolist(), take_rows(texts, pairs["row"])["text"].tolist()
+    lang, table = str(judge.model.load().lang), judge.prepare(NO_TEXTS)[0].table
+    kept_and_own = pairs, take_rows(texts, pairs["row"])
+    sides = ((rows["text"].tolist(), rows["aside"].tolist()) for rows in kept_and_own)
     cells = np.full(len(fates), None, object)
     cells[fates["is_likely"]] = describe_pairs(lang, table, *sides)
     return fates.assign(differences=pd.array(cells, TEXT))

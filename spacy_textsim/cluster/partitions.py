@@ -10,7 +10,8 @@ import pandas as pd
 
 from ..core.names import free_name
 from ..duplicates.groups import KEPT
-from ..duplicates.repeats import spell_group
+from ..duplicates.reading import Reading
+from ..duplicates.repeats import Repeats, find_repeats, spell_group
 from ..duplicates.survivors import read_value
 
 TEXT = pd.StringDtype("pyarrow")
@@ -34,6 +35,7 @@ def make_texts(
         groups = np.where([bool(text) for text in spellings], hash_values(spellings), KEPT)
     rows = np.arange(start, start + len(texts))
     frame = pd.DataFrame({"row": rows, "group": groups, "text": pd.array(texts, TEXT)})
+    frame = frame.assign(aside=pd.array([""] * len(texts), TEXT), is_foreign=False)  # until read
     if keep_max is not None:  # As text, the one type that holds them all.
         values = [read_value(row, value) for row, value in enumerate(keep_max, start + 1)]
         spellings = [spell_group(int(v) if isinstance(v, bool) else v) for v in values]
@@ -42,6 +44,14 @@ def make_texts(
 
 
 NO_TEXTS = make_texts(0, [], None)
+
+
+def get_reading(texts: pd.DataFrame) -> Reading:
+    return Reading(texts["text"].tolist(), texts["aside"].tolist(), texts["is_foreign"].to_numpy())
+
+
+def find_local_repeats(texts: pd.DataFrame) -> Repeats:
+    return find_repeats(texts["text"].tolist(), texts["group"].to_numpy(), texts["aside"].tolist())
 
 
 def choose_names(wanted: Iterable[str], taken: Collection[str]) -> list[str]:

@@ -78,7 +78,7 @@ def _number(texts: pd.DataFrame, start: int) -> pd.DataFrame:
 def restore_order(fates: dd.DataFrame, ranked: Ranked, homes: Homes) -> dd.DataFrame:
     """Give the rows, and those that they point to, their numbers in the input."""
     origins = apply(_list_origins, _list_origins(ranked.texts._meta), ranked.texts)
-    found = look_up(fates, origins, "origin", ranked.homes)
+    found = look_up(fates, origins, ranked.homes, "origin")
     return homes.send(apply(_renumber, fates._meta, found, origins))
 
 

@@ -8,7 +8,8 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.limits import check_row_count, check_threshold
-from ..core.texts import Text, get_strings
+from ..core.texts import Text, get_strings, is_missing, list_values
+from ..io.results import get_row_labels
 from ..pairs.likely.spelling import Frequencies
 from ..pairs.pipelines import get_threshold, make_likeness
 from ..search.index import Index
@@ -16,6 +17,7 @@ from ..vectors.job_encoder import EncoderChoice
 from .candidates import LIKELY_NEIGHBOURS
 from .decisions import Decisions, GivenDecisions
 from .groups import KEPT
+from .reading import learn_cleaner, read_texts
 from .repeats import find_repeats, follow_firsts, number_groups
 from .result import Duplicates
 from .sources import Inputs, Source
@@ -37,12 +39,17 @@ def find_duplicates(
     keep: str = "first",
     keep_max: Iterable[Any] | None = None,
     encoder: EncoderChoice = None,
+    raw: bool = False,
+    ids: Iterable[Any] | None = None,
+    labels: Iterable[Any] | None = None,
+    against_ids: Iterable[Any] | None = None,
+    against_labels: Iterable[Any] | None = None,
 ) -> Duplicates:
     """Point each text to one that surely says the same, or else to one that is likely to.
 
-    nlp: A pipeline with a `sif_vectorizer`. Its scorer verifies the pairs; an English pipeline
-        without one borrows the embedded scorer.
-    texts: Strings, Docs or Spans.
+    nlp: A pipeline with a `sif_vectorizer`, and a scorer that verifies the pairs. An English one
+        borrows what it lacks.
+    texts: Strings, Docs or Spans, in a list, an array or a column. A missing one is blank.
     threshold: The least probability of the same meaning for a sure duplicate; without `verify`, the
         least cosine. By default the scorer's own, or 0.92.
     against: Other texts, or an `Index`. Each text is then looked for among these only.
@@ -56,8 +63,11 @@ def find_duplicates(
     keep_max: A number or date for each text. The text with the greatest is kept.
     encoder: A sentence-transformers name or folder, an object with `encode`, or "none". By default
         the pipeline's, else the embedded one.
+    raw: True reads the texts as they stand, with their markup, quotes and signatures.
+    ids, against_ids: A name for each text, by which the table and the report also point to it.
+    labels, against_labels: A label for each text. The report lists the matches that disagree.
     RETURNS: A `Duplicates`.
-    RAISES: The threshold is out of range, `within` has the wrong length, there are too many texts,
+    RAISES: The threshold is out of range, a column has the wrong length, there are too many texts,
         decisions contradict each other, or there is no scorer for the language.
     """
     threshold = get_threshold(nlp, verify) if threshold is None else threshold
@@ -69,18 +79,29 @@ def find_duplicates(
     decided = Decisions(decisions, given)
     references, places, reference_count = _choose_references(against, given, decided)
     check_row_count(len(references) + len(given), "Use `textsim dedupe --workers` or a cluster.")
-    order = put_first(rank_rows(given, keep, keep_max), given, decided.chosen)
+    source = _make_source("the texts", given, ids, labels)
+    other = Source.from_index(against) if isinstance(against, Index) else None
+    if against is not None and other is None:
+        other = _make_source("the other texts", references, against_ids, against_labels, "against_")
+    cleaner = learn_cleaner(nlp, raw, given, references)
+    own, content = read_texts(nlp, given, cleaner, encoder)
+    order = put_first(rank_rows(own.texts, keep, keep_max), given, decided.chosen)
     groups = _read_groups(within, len(given), against_within, reference_count)
     groups = groups[np.concatenate([places, reference_count + order])]
     strings, first_own = references + [given[row] for row in order.tolist()], len(references)
-    firsts, distinct, is_blank = find_repeats(strings, groups)
+    reading = read_texts(nlp, references, cleaner, encoder)[0].join(own.take(order))
+    # A decision names a text with its wrapping, so such a text repeats only its exact copies.
+    named = {text for decision in decided.all for text in decision[:2]}
+    names = [text if text in named else "" for text in strings] if named else []
+    firsts, distinct, is_blank = find_repeats(reading.texts, groups, reading.asides, names)
 
     listed = [strings[row] for row in distinct.tolist()]
-    absent = sorted({text for decision in decided.all for text in decision[:2]}.difference(listed))
-    likeness = make_likeness(nlp, encoder, Frequencies.count(listed), listed + absent)
-    verifier = Verifier(nlp, listed, verify, threshold, likeness)
+    absent, reading = sorted(named.difference(listed)), reading.take(distinct)
+    frequencies = Frequencies.count(reading.texts)
+    likeness = make_likeness(nlp, encoder, frequencies, reading.texts + cleaner.clean(absent))
+    verifier = Verifier(nlp, reading, verify, threshold, likeness)
     distinct_references = None if against is None else int(np.sum(distinct < first_own))
-    tiers = find_tiers(verifier, groups[distinct], distinct_references, decided)
+    tiers = find_tiers(verifier, groups[distinct], distinct_references, decided, listed + absent)
 
     # From here on, rows get the numbers that the caller knows. KEPT finds itself at the end.
     numbers, back = np.concatenate([places, order, [KEPT]]), first_own + np.argsort(order)
@@ -97,9 +118,6 @@ def find_duplicates(
     likely_of[duplicate_of != KEPT], likely_scores[duplicate_of != KEPT] = KEPT, 0
     is_apart = (tiers.duplicate_of[tiers.verdicts.pairs] == KEPT).all(axis=1)
     is_unknown = np.isin(firsts, distinct[verifier.wording.known_counts == 0])
-    other = None if against is None else Source("the other texts", references)
-    if isinstance(against, Index):
-        other = Source.from_index(against)
     return Duplicates(
         duplicate_of=numbers[duplicate_of[back]],
         scores=scores[back],
@@ -115,7 +133,8 @@ def find_duplicates(
         likely_threshold=tiers.likely.threshold,
         decisions=decided.given,
         precision=tiers.precision,
-        inputs=Inputs(Source("the texts", given), other, str(nlp.lang), verifier.table, verify),
+        inputs=Inputs(source, other, str(nlp.lang), verifier.table, verify, content),
+        row_labels=get_row_labels(texts),
     )
 
 
@@ -145,15 +164,26 @@ def _read_groups(
 ) -> np.ndarray:
     if within is None and against_within is None:
         return np.zeros(reference_count + count, np.int64)
-    values: list[Hashable] = []
-    for name, given, size in (
-        ("against_within", against_within, reference_count),
-        ("within", within, count),
-    ):
-        listed = [] if given is None or isinstance(given, str) else list(given)
-        if len(listed) != size:
-            raise TextsimError(
-                f"`{name}` needs a value for each of {size} texts, not {len(listed)}."
-            )
-        values += listed
-    return number_groups(values)
+    values = _list_column("against_within", against_within, reference_count)
+    return number_groups(values + _list_column("within", within, count))
+
+
+def _make_source(
+    name: str,
+    texts: list[str],
+    ids: Iterable[Any] | None,
+    labels: Iterable[Any] | None,
+    prefix: str = "",
+) -> Source:
+    columns = (
+        None if given is None else _list_column(prefix + column, given, len(texts))
+        for column, given in (("ids", ids), ("labels", labels))
+    )
+    return Source(name, texts, *columns)
+
+
+def _list_column(name: str, given: Iterable[Any] | None, size: int) -> list[Any]:
+    listed = [] if given is None or isinstance(given, str) else list_values(given)
+    if len(listed) != size:
+        raise TextsimError(f"`{name}` needs a value for each of {size} texts, not {len(listed)}.")
+    return [None if is_missing(value) else value for value in listed]

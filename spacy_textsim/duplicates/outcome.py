@@ -1,5 +1,6 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from .groups import KEPT
 from .sources import Inputs
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Outcome:
     """What the columns, summary and page are made from. `Duplicates` explains the fields."""
 
@@ -26,7 +27,8 @@ class Outcome:
     likely_threshold: float
     decisions: list[Decision | Choice]
     precision: tuple[int, int]
-    inputs: Inputs = field(repr=False)
+    inputs: Inputs
+    row_labels: Any = None
 
     @property
     def unverified_count(self) -> int:

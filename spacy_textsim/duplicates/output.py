@@ -7,6 +7,7 @@ import numpy as np
 from .differences import describe_pairs
 from .groups import KEPT
 from .outcome import Outcome
+from .reading import split_texts
 
 SURE_COLUMNS = "duplicate_of", "duplicate_score"
 LIKELY_COLUMNS = "likely_duplicate_of", "likely_score"
@@ -39,14 +40,9 @@ def list_columns(found: Outcome) -> dict[str, list[Any]]:
                 None if at == KEPT else ids[at] for at in pointers.tolist()
             ]
     texts = inputs.get_texts(list_pairs(found.likely_of))
-    described = iter(describe_pairs(inputs.lang, inputs.table, *texts))
+    sides = (split_texts(inputs.content.cleaner, side) for side in texts)
+    described = iter(describe_pairs(inputs.lang, inputs.table, *sides))
     columns["likely_differences"] = [
         None if kept == KEPT else next(described) for kept in found.likely_of.tolist()
     ]
     return columns
-
-
-def list_survivors(found: Outcome, drop_likely: bool) -> np.ndarray:
-    """A row that `likely_of` points to is never dropped, so each group keeps one row."""
-    is_dropped = (found.duplicate_of != KEPT) | (drop_likely & (found.likely_of != KEPT))
-    return np.flatnonzero(~is_dropped)

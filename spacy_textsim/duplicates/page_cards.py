@@ -9,7 +9,9 @@ import numpy as np
 from ..io.cells import as_text
 from ..pairs.alignment.reader import MAX_CHARACTERS
 from ..pairs.marks import describe_differences
+from ..pairs.offsets import trace_parts
 from .differences import find_differences
+from .reading import split_texts
 from .sources import Inputs, Source
 
 MAX_MARKS = 100
@@ -93,17 +95,21 @@ class Cards:
         self, ones: list[str], others: list[str], has_passed: bool = False
     ) -> Iterator[list[Any]]:
         lang, table = self._inputs.lang, self._inputs.table
+        cleaner = self._inputs.content.cleaner
+        kept, own = split_texts(cleaner, ones), split_texts(cleaner, others)
         found = find_differences(
             lang,
             table,
-            ones,
-            others,
+            kept,
+            own,
             MAX_MARKS,
             has_passed=has_passed,
             thorough_count=THOROUGH_PAIRS,
         )
-        for parts, count in found:
+        for at, (parts, count) in enumerate(found):
             reason = describe_differences(parts, count)
+            if parts and (kept[0][at], own[0][at]) != (ones[at], others[at]):
+                parts = trace_parts(cleaner, ones[at], others[at], parts)
             yield [
                 reason[:MAX_REASON_CHARACTERS] + "…" * (len(reason) > MAX_REASON_CHARACTERS),
                 sorted((*part.offsets1, part.kind == "order") for part in parts if part.offsets1),

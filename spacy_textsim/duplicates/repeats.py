@@ -19,12 +19,13 @@ class Repeats(NamedTuple):
     is_blank: np.ndarray
 
 
-def find_repeats(texts: Sequence[str], groups: np.ndarray) -> Repeats:
-    """A row with a blank text or a missing group repeats nothing."""
+def find_repeats(texts: Sequence[str], groups: np.ndarray, *others: Sequence[str]) -> Repeats:
+    """A repeat agrees on the `others` too. A blank text or a missing group repeats nothing."""
     rows = np.arange(len(texts))
     is_blank = np.fromiter((not text or text.isspace() for text in texts), bool, len(texts))
     can_match = ~is_blank & (groups != KEPT)
-    firsts = np.where(can_match, find_runs(find_firsts(texts), groups).firsts, rows)
+    keys = [find_firsts(column) for column in (texts, *filter(any, others))]
+    firsts = np.where(can_match, find_runs(*keys, groups).firsts, rows)
     return Repeats(firsts, np.flatnonzero(can_match & (firsts == rows)), is_blank)
 
 

@@ -1,17 +1,20 @@
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import Any
 
-from ..core.errors import TextsimError
-from ..io.writers import check_page, write_page
+import numpy as np
+
+from ..io.results import Result
+from .groups import KEPT
 from .outcome import Outcome
 from .output import LIKELY_COLUMNS, SURE_COLUMNS, list_columns
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
+from .summary import summarize
 
 
-class Duplicates(Outcome):
+class Duplicates(Outcome, Result):
     """What `find_duplicates` finds. Rows count from 0.
+
+    `to_frame` has `row`, `text` and the columns of `textsim dedupe`, in which rows count from 1.
+    `to_html` writes the report, in which a person can decide on the likely duplicates.
 
     With `against`, the rows that are pointed to are positions in `against`.
 
@@ -33,33 +36,33 @@ class Duplicates(Outcome):
     precision: Of the decided pairs that were likely duplicates before the decisions: how many were
         accepted, and how many there were.
     inputs: What `to_frame` and `to_html` need of the input.
+    row_labels: The index of the texts, if they were a pandas column.
     """
 
-    def to_frame(self) -> "DataFrame":
-        """Make a pandas table with a row for each text.
+    # Beside missing cells, pandas would turn row numbers and ids into floats.
+    column_types = {"likely_differences": object, "text": object} | {
+        name: kind
+        for pointer, score in (SURE_COLUMNS, LIKELY_COLUMNS)
+        for name, kind in ((pointer, "Int64"), (score, float), (f"{pointer}_id", object))
+    }
 
-        RETURNS: `row`, `text` and the columns of `textsim dedupe`, in which rows count from 1.
-        RAISES: pandas is not installed.
+    def list_kept(self, drop_likely: bool = False) -> np.ndarray:
+        """List the rows that `--drop` keeps.
+
+        drop_likely: Leave out the likely duplicates too, as `--drop-likely` does.
+        RETURNS: Their positions, in order. Each group keeps one row.
         """
-        try:
-            import pandas as pd
-        except ImportError as error:
-            raise TextsimError("`to_frame` needs pandas: run pip install pandas.") from error
+        is_dropped = (self.duplicate_of != KEPT) | (drop_likely & (self.likely_of != KEPT))
+        return np.flatnonzero(~is_dropped)
+
+    def summarize(self) -> str:
+        return " ".join(summarize(self, drop_likely=False))
+
+    def list_columns(self) -> Mapping[str, Any]:
         texts = self.inputs.source.texts
-        columns = {"row": range(1, len(texts) + 1), "text": texts, **list_columns(self)}
-        # Beside missing cells, pandas would turn row numbers and ids into floats.
-        frame = pd.DataFrame(columns, dtype=object).astype({"row": int})
-        for pointer, score in SURE_COLUMNS, LIKELY_COLUMNS:
-            frame = frame.astype({pointer: "Int64", score: float})
-        return frame
+        return {"row": range(1, len(texts) + 1), "text": texts, **list_columns(self)}
 
-    def to_html(self, path: str | Path) -> None:
-        """Write the report, in which a person can decide on the likely duplicates.
-
-        path: A file whose name ends in `.html`.
-        RAISES: The name has another ending, or its folder does not exist.
-        """
+    def render_page(self) -> str:
         from .page import render_duplicate_page  # Most runs need no templates.
 
-        check_page(Path(path))
-        write_page(render_duplicate_page(self), Path(path))
+        return render_duplicate_page(self)

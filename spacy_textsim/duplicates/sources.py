@@ -7,6 +7,7 @@ from ..io.formats import name_of
 from ..io.rows import Rows
 from ..search.index import Index
 from ..tables.table import Table
+from ..vectors.content import Content
 
 
 class Source(NamedTuple):
@@ -33,6 +34,7 @@ class Inputs(NamedTuple):
     lang: str
     table: Table  # reads the differences
     is_verified: bool
+    content: Content  # of `source`
 
     @property
     def target(self) -> Source:

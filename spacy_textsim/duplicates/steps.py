@@ -31,11 +31,12 @@ def try_equal_wordings(
 ) -> np.ndarray:
     """Rows that differ only in case, punctuation and spacing need no search, and would crowd it.
 
-    Returns which rows are left for the search.
+    Returns which rows are left for the search. In an unknown language, that would be guesswork.
     """
-    rows, firsts = np.arange(len(groups)), find_runs(verifier.wording.skeletons, groups).firsts
+    rows = np.arange(len(groups))
+    firsts = find_runs(verifier.wording.skeletons, verifier.asides, groups).firsts
     verdicts.add(np.column_stack([rows, firsts])[verifier.is_known & is_query & is_target[firsts]])
-    return verdicts.assign()[0] == KEPT
+    return (verdicts.assign()[0] == KEPT) & ~verifier.is_foreign
 
 
 def choose_search_vectors(

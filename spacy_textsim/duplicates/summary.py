@@ -49,7 +49,7 @@ def summarize(found: Outcome, drop_likely: bool) -> list[str]:
             len(find_conflicts(found, p)) for p in (found.duplicate_of, found.likely_of)
         )
         lines.append(f"Labels conflict in {sure:,} sure and {likely:,} likely matches.")
-    return lines + describe_decisions(found)
+    return lines + describe_decisions(found) + found.inputs.content.notes
 
 
 def describe_counts(counts: Counts, where: str, drop_likely: bool = False) -> str:

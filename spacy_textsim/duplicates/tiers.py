@@ -24,11 +24,15 @@ def find_tiers(
     groups: np.ndarray,
     reference_count: int | None,
     decisions: Decisions,
+    originals: list[str],
 ) -> Tiers:
-    """The verifier's `likeness` has its texts, then those that only the decisions hold."""
+    """The verifier's `likeness` has its texts, then those that only the decisions hold.
+
+    `originals` has all those as they were given, which is how decisions name them.
+    """
     count, is_alone, likeness = len(groups), reference_count is None, verifier.likeness
     is_query, is_target = choose_roles(np.arange(count), reference_count)
-    accepted, rejected = decisions.locate(verifier.texts, groups)
+    accepted, rejected = decisions.locate(originals[:count], groups)
     if not is_alone:
         accepted, rejected = (
             p[is_query[p[:, 0]] & is_target[p[:, 1]]] for p in (accepted, rejected)
@@ -47,7 +51,7 @@ def find_tiers(
 
     pairs = hand_to_roots(np.concatenate([pairs, crowded_out]), matches, is_query)
     tier = LikelyTier(likeness, pairs, len(likeness.texts) - (reference_count or 0))
-    precision = _learn(tier, decisions) if decisions.all else (0, 0)
+    precision = _learn(tier, decisions, originals) if decisions.all else (0, 0)
     if not is_alone:
         matches[accepted[:, 0]] = KEPT  # A pointer must not join two references.
     decided = obey(matches, accepted, rejected)
@@ -77,10 +81,10 @@ def _point_to_roots(pairs: np.ndarray, pointers: np.ndarray) -> np.ndarray:
     return np.sort(roots[pairs], axis=1)[:, ::-1]
 
 
-def _learn(tier: LikelyTier, decisions: Decisions) -> tuple[int, int]:
+def _learn(tier: LikelyTier, decisions: Decisions, originals: list[str]) -> tuple[int, int]:
     """Returns how many of the pairs that the model had flagged were accepted, and their count."""
     decided = {text for decision in decisions.all for text in decision[:2]}
-    rows = {text: row for row, text in enumerate(tier.likeness.texts) if text in decided}
+    rows = {text: row for row, text in enumerate(originals) if text in decided}
     pairs = np.array([(rows[one], rows[other]) for one, other, _ in decisions.all])
     targets = np.array([decision.is_same for decision in decisions.all])
     is_flagged = tier.score(pairs) >= tier.choose_threshold()

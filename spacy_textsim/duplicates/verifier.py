@@ -1,5 +1,3 @@
-from collections.abc import Sequence
-
 import numpy as np
 from spacy.language import Language
 
@@ -8,7 +6,9 @@ from ..pairs.alignment.reader import MAX_CHARACTERS
 from ..pairs.likely.likeness import Likeness
 from ..pairs.pipelines import choose_scoring_pipeline, get_scorer
 from ..tables.splitter import measure_lengths
-from ..vectors.pipelines import get_vectorizer
+from ..vectors.pipelines import borrow_vectorizer
+from .reading import Reading
+from .repeats import find_firsts
 from .wording import read_wording
 
 PAIRS_PER_STEP = 50_000
@@ -21,13 +21,15 @@ class Verifier:
     def __init__(
         self,
         nlp: Language,
-        texts: Sequence[str],
+        reading: Reading,
         has_scorer: bool,
         threshold: float,
         likeness: Likeness,
     ) -> None:
+        texts, asides, self.is_foreign = reading
         self.texts, self.has_scorer, self.threshold = texts, has_scorer, threshold
-        self.likeness, table = likeness, get_vectorizer(nlp).table
+        self.asides = find_firsts(asides)
+        self.likeness, table = likeness, borrow_vectorizer(nlp).table
         if has_scorer:
             self._nlp = choose_scoring_pipeline(nlp, NO_SCORER_CURE)
             table = get_scorer(self._nlp).table
@@ -38,11 +40,15 @@ class Verifier:
         self._is_readable = self.is_known & (measure_lengths(texts) <= MAX_CHARACTERS)
 
     def score(self, pairs: np.ndarray) -> np.ndarray:
-        """NaN where a text is too long, or the two differ in words that the table does not know."""
+        """NaN where a text is too long, or the two differ in words that the table does not know.
+
+        0 where their wrapping tells them apart, as another signature or link does.
+        """
         unknown_words = self.wording.unknown_words[pairs]
         is_verifiable = (unknown_words[:, 0] == unknown_words[:, 1]) | self._knows_all
-        chosen = np.flatnonzero(is_verifiable & self._is_readable[pairs].all(axis=1))
-        scores = np.full(len(pairs), np.nan, np.float32)
+        is_open = np.equal(*self.asides[pairs].T)
+        chosen = np.flatnonzero(is_open & is_verifiable & self._is_readable[pairs].all(axis=1))
+        scores = np.where(is_open, np.nan, 0).astype(np.float32)
         for start in track(range(0, len(chosen), PAIRS_PER_STEP), "Verifying"):
             step = chosen[start : start + PAIRS_PER_STEP]
             scores[step] = self._compare(pairs[step])

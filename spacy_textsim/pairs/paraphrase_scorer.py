@@ -21,6 +21,7 @@ from ..core.threads import map_in_threads
 from ..nn.state import dump_model, matches_dump, restore_model
 from ..tables.splitter import measure_lengths
 from ..tables.table import Table, cut_batches
+from ..text.cleaning.cleaner import Cleaner
 from ..vectors.job_encoder import JobEncoder, use_by_default
 from ..vectors.saved_encoder import get_linked_encoder
 from ..vectors.sentence_encoder import SentenceEncoder
@@ -81,6 +82,13 @@ class ParaphraseScorer(TrainedBatchPipe):
         return any(node.attrs.get("needs_docs") for node in self.model.walk())
 
     @property
+    def cleaner(self) -> Cleaner:
+        """The one that it was trained with, else the fixed rules. Format 1 reads texts raw."""
+        if "cleaner" in self.cfg:
+            return Cleaner.from_settings(self.cfg["cleaner"])
+        return Cleaner(is_raw=self.vectorizer is not None and not self.vectorizer.borrows_encoder)
+
+    @property
     def table(self) -> Table:
         """The vectorizer's table, once it is known to be the one that the weights belong to."""
         table = self._get_linked_table()
@@ -115,6 +123,8 @@ class ParaphraseScorer(TrainedBatchPipe):
         positions, texts1, texts2 = _find_pairs(docs)
         if not positions:
             return {}
+        if not self.needs_docs:  # Else the texts must match their annotations.
+            texts1, texts2 = map(self.cleaner.clean, (texts1, texts2))
         scores = self._predict_probabilities(texts1, texts2, [docs[at] for at in positions])
         return dict(zip(positions, scores, strict=True))
 

@@ -8,7 +8,7 @@ from spacy.util import get_lang_class
 from ..core.errors import TextsimError
 from ..core.limits import DEFAULT_THRESHOLD
 from ..vectors.job_encoder import EncoderChoice, choose_encoder
-from ..vectors.pipelines import get_vectorizer
+from ..vectors.pipelines import borrow_vectorizer
 from .likely.likeness import Likeness
 from .likely.model import LikelyModel, load_likely_model
 from .likely.spelling import Frequencies
@@ -45,6 +45,12 @@ def get_threshold(nlp: Language, verify: bool = True) -> float:
     return scorer.cfg.get("threshold", DEFAULT_THRESHOLD) if scorer else DEFAULT_THRESHOLD
 
 
+def get_trained_stretches(nlp: Language) -> frozenset[str]:
+    """The wrapping that recurred in the pairs that the scorer was trained on."""
+    scorer = find_scorer(nlp)
+    return scorer.cleaner.recurring if scorer else frozenset()
+
+
 def make_likeness(
     nlp: Language,
     encoder: EncoderChoice,
@@ -57,7 +63,7 @@ def make_likeness(
     scorer = find_scorer(nlp)
     saved = scorer.cfg.get("likely") if scorer else None
     model = LikelyModel.from_json(saved) if saved else load_likely_model()
-    table, chosen = get_vectorizer(nlp).table, choose_encoder(nlp, encoder)
+    table, chosen = borrow_vectorizer(nlp).table, choose_encoder(nlp, encoder)
     return Likeness(model, table, chosen, frequencies, texts, reads_all=reads_all)
 
 

@@ -22,7 +22,9 @@ def make_frame(npartitions=2, **columns):
 
 
 def test_embed_joins_columns_and_keeps_the_index(nlp, table, client):
-    frame = make_frame(subject=["Late", None, "Refund"], body=["My parcel", None, None], vector=1)
+    frame = make_frame(
+        subject=["Late", None, "Refund"], body=["<b>My parcel</b>", None, None], vector=1
+    )
     embedded = cluster.embed(nlp, frame, ["subject", "body"]).compute()
     assert embedded.index.tolist() == [0, 1, 2]
     expected = table.encode(["Late\nMy parcel", "", "Refund"])

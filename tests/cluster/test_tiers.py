@@ -61,6 +61,18 @@ def test_prose_has_one_machines_tiers_and_summary(nlp, compare, corpus, many_tex
     assert count_likely(compare(rows, "--id-column", "id")) > 10
 
 
+def test_wrapping_is_read_as_on_one_machine(compare, tickets, many_texts, caplog):
+    wrappings = ["<p>{}</p>", "{}\nThanks,\nAda", "{}\nThanks,\nBo", "{}\nNorvik Ltd | Follow us"]
+    german = "Ich habe meine Karte verloren und möchte eine neue bestellen."
+    texts = [*tickets[:41] * 5, german, *many_texts[:900], german, f"{german} Bitte."]
+    marked = compare([{"text": wrappings[at % 4].format(text)} for at, text in enumerate(texts)])
+    assert marked[4 * 41]["duplicate_of"] == marked[41]["likely_duplicate_of"] == 1
+    assert marked[41]["likely_differences"] == "wrapping: nothing / 'Ada'"
+    for word in "Set aside", "German":
+        note, own_note = (line.split(":")[0] for line in caplog.messages if word in line)
+        assert own_note == note
+
+
 def test_the_survivors_are_one_machines(compare, products):
     stocks = [3, 12, None, 3, 7.5]
     rows = [

@@ -53,7 +53,7 @@ def test_boilerplate_makes_no_duplicate(nlp, tickets):
 
 
 def test_a_pair_that_cannot_be_verified_is_kept_apart_and_counted(nlp, monkeypatch):
-    found = find_duplicates(nlp, ["Order 58213 пришёл", "Order 58213 потерян"], verify=False)
+    found = find_duplicates(nlp, ["Order 58213 🙂", "Order 58213 🙁"], verify=False)
     assert (found.groups, found.unverified_count) == ([], 1)
     monkeypatch.setattr(verifier, "MAX_CHARACTERS", 10)
     found = find_duplicates(nlp, [LATE, REWORDED])
@@ -134,8 +134,6 @@ def test_a_templates_rows_do_not_crowd_out_their_duplicates(nlp):
 
 def test_a_vectorizer_alone_borrows_the_embedded_scorer():
     nlp = spacy.blank("en")
-    with pytest.raises(TextsimError, match="sif_vectorizer"):
-        find_duplicates(nlp, [LATE])
     nlp.add_pipe("sif_vectorizer")
     texts = ["Flights from Oslo to Rome", "Flights from Rome to Oslo"]
     assert find_duplicates(nlp, texts).groups == []

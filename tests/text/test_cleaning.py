@@ -29,6 +29,12 @@ WRAPPINGS = [
     "Hi Ada, {} Best regards, Bo Lind, Norvik Ltd",
     "{}\n-- \nAda Lark\nlive long and prosper",
     "{}\n\nAda Lark\nNorvik Ltd\nada@norvik.example",
+    "{}\nFollow us for news\n\nNorvik Ltd is registered in Norway.",
+    "{}\n\nConfidential: any use by an unauthorised recipient is prohibited.",
+    "{}\n\nTalk soon,\nAda",
+    "{}\n   - Ada Lark",
+    "{}\nAda (ada@norvik.example)",
+    "{} On Mon, 3 May 2024 at 10:02, Bo\n<bo@norvik.example> wrote:\n> Bo wrote:\n>> Sent.",
     "{}\n\nSent from my iPhone",
     "{} Sent from my Samsung Galaxy smartphone.",
     "{}\nGet Outlook for iOS",
@@ -58,6 +64,8 @@ CONTENT = [
     "R&D; Q&A; see ?a=1&copy=2",
     "Hello Kitty, size 4",
     "Hi-fi stand",
+    "Hey I'm Ada Lark, I need a loan",
+    "Where to? Thanks. Oslo",
     "hello world program fails",
     "Thanks to the delay I missed it",
     "It is late. Thanks, but that did not help",
@@ -65,6 +73,10 @@ CONTENT = [
     "The photo was sent from my iPhone",
     "This message is confidential, so I cannot forward it in error reports.",
     "From: Oslo\nTo: Rome\nDate: 3 May\n",
+    "Fine. On 3 May 2024, your agent wrote: it is sent. It never came.",
+    "Send it to:\n\nAda Lark\n+44 20 7946 0000",
+    "It needs\n- Milk\n- Brown Sugar",
+    "Two things.\n\nAttachments fail, and the unsubscribe link too.\n\nSee www.a.example | b",
     "I get this:\n> Connection refused",
     "Uploads fail if the size is\n> 100 MB",
     "It stops.\n---\nTraceback in module one",
@@ -107,6 +119,8 @@ def test_content_and_texts_that_are_all_wrapping_stand(text):
         ("> Which card?\nThe blue one.\n> When?\nIn May.", "The blue one.\n\nIn May."),
         ("It is late.\nThanks,\nAda\nP.S. Call me", "It is late.\n\nP.S. Call me"),
         ("It is late.\nRegards,\nAda Lark\nOrder 4471", "It is late.\n\nOrder 4471"),
+        ("I asked twice and Bo wrote:\n> Soon.\nWhen?", "I asked twice and Bo wrote:\n\nWhen?"),
+        ("Yes.<br>On 3 May at 10:02, Bo wrote:<blockquote>When?</blockquote>May.", "Yes.\n\nMay."),
         ("Thanks!\n\n> We will reply soon.", "Thanks!"),
         ("See https://a.example/b?id=1&utm_source=x", "See https://a.example/b?id=1"),
         (f"{DISCLAIMER} The door is stuck.", "The door is stuck."),
@@ -122,9 +136,11 @@ def test_what_the_writer_said_stays(text, said):
         "### Describe the bug\n{}\n### Checks\n- [x] I have searched the other issues",
         "What happened?\n{}\nWhich version?\nabout {n} or newer",
         "Details of request: {}",
-        "{}\n\nNorvik Ltd | 12 Harbour Road | Ticket {n}",
+        "{}\nNorvik Ltd | 12 Harbour Road | Ticket {n}",
         "{}\nProud sponsor of the Bergen city marathon and youth choir",
         "{} Follow us for news and offers. We never ask for passwords.",
+        "{}\n\nI work flexibly, so an answer can wait.",
+        "{}\n\nAda Lark\nHead Gardener",
         "@norvik {}",
     ],
 )
@@ -144,6 +160,9 @@ def test_what_recurs_is_learned_and_saved(wrapping):
         "{}\nYour app crashes every time the settings page is opened on a tablet.",
         "The parcel arrived soaking wet.\n{}",
         "{}\nThe parcel arrived soaking wet.",
+        "{}\nThe replacement unit makes a grinding noise at night.",
+        "{}\nThe unsubscribe link does not work.",
+        "Unauthorised payment on the account\n{}",
         "Payment page times out\n\n{}",
         "Could you please tell the team about this one? {}",
         "{} Please send a replacement as soon as possible.",
@@ -154,6 +173,11 @@ def test_what_many_writers_say_is_content(shared):
     texts = [shared.format(text, n=n) for n, text in enumerate(REQUESTS)]
     assert clean(texts) == texts
     assert clean(texts[:12] + REQUESTS) == texts[:12] + REQUESTS
+
+
+def test_what_recurs_below_a_signature_needs_no_other_sign():
+    texts = [f"{text}\nThanks,\nAda\nmy motto: smile again" for text in REQUESTS]
+    assert clean(texts) == REQUESTS
 
 
 def test_offsets_hold_for_any_mixture():
@@ -172,7 +196,8 @@ def test_offsets_hold_for_any_mixture():
 @pytest.mark.parametrize(
     "unit",
     [" ", "\n", "-", "a", "<a ", '<a x="', "<!--", "<b>", "&", "> a\n", "A: b\n", "On 1 ", "`",
-     "Thanks,\n", "This email ", "Sent from ", "http://", "Ab ", "[quote]", "Re: ", "Ã", "a: "],
+     "Thanks,\n", "This email ", "Sent from ", "http://", "Ab ", "[quote]", "Re: ",
+     "wrote:\n", ". ", "!", "\nFrom: a", "\n_", "Ã", "a: "],
 )  # fmt: skip
 def test_time_grows_with_length_alone(unit):
     cleaner = Cleaner(recurring=frozenset(["footer"]))
@@ -191,7 +216,7 @@ def test_summary_and_page_show_what_was_set_aside():
     texts = ["<b>Late</b>", "<i>Lost</i>\nSent from my iPad", "Fine", None]
     assert clean(texts) == ["Late", "Lost", "Fine", ""]
     found = survey(Cleaner(), texts[:3], clean(texts[:3]))
-    assert found.summary.startswith("Set aside wrapping in 2 rows: markup, footers.")
+    assert found.summary.startswith("Set aside wrapping in 2 texts: markup, footers.")
     macros = _TEMPLATES.get_template("text/cleaning/set_aside.html").module
     page = macros.show_set_aside({"notes": [found.summary], "set_aside": found})
     assert "&lt;b&gt;" in page and "Sent from my iPad" in page

@@ -15,6 +15,8 @@ from ...core.texts import number_distinct
 from ...io.formats import name_of
 from ...io.options import ReadOptions
 from ...io.readers import read_rows
+from ...text.cleaning.cleaner import Cleaner
+from ...text.cleaning.set_aside import survey
 from ..docs import DEFAULT_LABEL, join_pair, name_labels
 from .label_kinds import LabelKind
 from .labels import LabelScale, parse_labels
@@ -29,6 +31,14 @@ class LabelledPairs:
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    @property
+    def texts(self) -> list[str]:
+        return [text for pair in self.pairs for text in pair]
+
+    def clean(self, cleaner: Cleaner) -> "LabelledPairs":
+        said = cleaner.clean(self.texts)
+        return LabelledPairs(list(zip(said[::2], said[1::2], strict=True)), self.targets)
 
     def take(self, positions: np.ndarray) -> "LabelledPairs":
         return LabelledPairs([self.pairs[at] for at in positions], self.targets[positions])
@@ -53,6 +63,15 @@ class LabelledPairs:
             doc = nlp.make_doc(join_pair(*pair))
             doc.cats = dict(zip(name_labels(key), targets, strict=False))
             yield doc
+
+
+def clean_splits(
+    cleaner: Cleaner, training: LabelledPairs, dev: LabelledPairs
+) -> tuple[LabelledPairs, LabelledPairs]:
+    said = training.clean(cleaner)
+    if summary := survey(cleaner, training.texts, said.texts).summary:
+        logger.info(summary)
+    return said, dev.clean(cleaner)
 
 
 def read_labelled_pairs(

@@ -11,6 +11,7 @@ from thinc.api import Config
 from ...core.links import require_link
 from ...nn.configs import find_component
 from ...tables.saved import load_embedded_table
+from ...vectors.content import choose_cleaner
 from ...vectors.job_encoder import EncoderChoice, JobEncoder
 from ...vectors.pipelines import get_vectorizer
 from ...vectors.saved_encoder import link_encoder, prepare_training
@@ -18,7 +19,7 @@ from ...vectors.trainer import run_training
 from ..architectures import ALIGNMENT_SCORER
 from ..docs import DEFAULT_LABEL
 from ..paraphrase_scorer import ParaphraseScorer
-from .labelled_pairs import LabelledPairs
+from .labelled_pairs import LabelledPairs, clean_splits
 from .lookalikes import invent_pairs
 from .tiers import fit_tiers
 
@@ -35,9 +36,12 @@ def train_pairs(
     *,
     lookalikes: bool = True,
     encoder: EncoderChoice = None,
+    raw: bool = False,
 ) -> Language:
     name = find_component(config, "paraphrase_scorer")
     base, chosen = prepare_training(config, name, base, encoder)
+    cleaner = choose_cleaner(base or Language(), raw, training.texts)
+    training, dev = clean_splits(cleaner, training, dev)
     scorer = config["components"][name]
     architecture = scorer.get("model", {}).get("@architectures", ALIGNMENT_SCORER)
     invents = lookalikes and base is not None and architecture == ALIGNMENT_SCORER
@@ -51,6 +55,7 @@ def train_pairs(
     trained = next(pipe for pipe in scorers if pipe.key == key)
     _offer_encoder(nlp, trained, dev, chosen)
     fit_tiers(nlp, trained, training, dev)
+    trained.cfg["cleaner"] = cleaner.to_settings()
     return nlp
 
 
@@ -70,8 +75,7 @@ def _add_lookalikes(given: LabelledPairs, nlp: Language) -> LabelledPairs:
     if nlp.lang == "en" and table.fingerprint == load_embedded_table("en").fingerprint:
         return given  # The embedded weights, from which training starts, know them already.
     count = max(int(INVENTED_SHARE * len(given)), MIN_INVENTED)
-    texts = [text for pair in given.pairs for text in pair]
-    invented = dict(invent_pairs(table, str(nlp.lang), texts, count))
+    invented = dict(invent_pairs(table, str(nlp.lang), given.texts, count))
     logger.info(f"Added {len(invented):,} look-alikes and rewordings, made from the texts.")
     targets = np.outer(list(invented.values()), np.ones(given.targets.shape[1]))
     return LabelledPairs([*given.pairs, *invented], np.vstack([given.targets, targets]))

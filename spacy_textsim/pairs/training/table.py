@@ -14,12 +14,13 @@ from ...core.progress import track
 from ...nn.configs import read_config
 from ...tables.sif import count_pieces
 from ...tables.table import Table
+from ...vectors.content import choose_cleaner
 from ...vectors.distillation.losses import correlate_pairs
 from ...vectors.distillation.row_learner import Rates, RowLearner
 from ...vectors.pipelines import get_vectorizer
 from ...vectors.replacement import replace_table
 from ..metrics import measure_pairs
-from .labelled_pairs import LabelledPairs
+from .labelled_pairs import LabelledPairs, clean_splits
 
 logger = logging.getLogger(__name__)
 
@@ -88,6 +89,11 @@ def tune_table(
 
 
 def tune_pipeline(
-    nlp: Language, training: LabelledPairs, dev: LabelledPairs, settings: TuningSettings
+    nlp: Language,
+    training: LabelledPairs,
+    dev: LabelledPairs,
+    settings: TuningSettings,
+    raw: bool = False,
 ) -> None:
+    training, dev = clean_splits(choose_cleaner(nlp, raw, training.texts), training, dev)
     replace_table(nlp, tune_table(get_vectorizer(nlp).table, training, dev, settings))

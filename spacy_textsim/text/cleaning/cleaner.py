@@ -39,8 +39,11 @@ class Cleaner:
             return cls()
         from .recurring import learn_recurring
 
-        sample = cls().clean([texts[row] for row in choose_sample(len(texts))])
-        return cls(recurring=learn_recurring(list(dict.fromkeys(sample))))
+        sample = [texts[row] for row in choose_sample(len(texts))]
+        said = [(text, "") for text in sample]
+        for row, draft in cls().unwrap(sample):
+            said[row] = draft.text, draft.below_signature
+        return cls(recurring=learn_recurring(dict(said)))
 
     @classmethod
     def from_settings(cls, settings: Mapping[str, Any] | None) -> Self:

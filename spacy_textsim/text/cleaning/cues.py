@@ -23,6 +23,11 @@ _PHRASES = (
     "|If you are not|If you have rec|If you rec|Please consider the|Please do not reply"
     "|You are receiv|You're receiv|You receiv|From:|[cid:|[image:"
 )
+# Lines that start so are footers, unless they read as the writer's own.
+FOOTER_OPENINGS = (
+    r"(?:Follow|Find|Like|Join|Connect with) us\b|Visit (?:us|our)\b|©|Copyright\b|Unsubscribe\b"
+    r"|Powered by|Registered (?:in|[Oo]ffice)|(?:Sent|Posted|Submitted) (?:via|with|using)\b"
+)
 _START = "\0"
 _BATCH, _MIN_BATCH = 4096, 24
 _HEAD_LENGTH, _SLOTS = 4, 65521
@@ -34,7 +39,8 @@ def _spell(words: str) -> set[str]:
 
 # A cue is a string, and a pattern for what follows it. None starts with a small letter or a space.
 _CUES = {
-    "\n": rf"(?:[\r\n]|[ \t]*+(?:[-|:>_=*~+#]|[A-Z]{{2,3}}>|(?i:{_CLOSINGS}|br\b|all the|take c)))",
+    "\n": rf"(?:[\r\n]|[ \t]*+(?:[-–—|:>_=*~+#]|[A-Z]{{2,3}}>"
+    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|{FOOTER_OPENINGS}))",
     "\r": "",
     ">": r"(?<=\0>)(?=.*\n)",
     "<": "[a-zA-Z/!]",
@@ -43,6 +49,7 @@ _CUES = {
     ":": "(?://|(?<=wrote:)|(?<=writes:))",
     "/": r"(?:(?<=\w\.[a-z]{2}/)|(?<=\.com/))",
     "-": "-[- ]",
+    "@": r"(?<=\w@)",
     **dict.fromkeys(_PHRASES.split("|"), ""),
     **{f"{stop} {word}": "" for stop in ".!?" for word in _spell(_CLOSINGS)},
     **{f"{stop}  {word}": "" for stop in ".!?" for word in ("Th", "Re", "Ch")},

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 _CODE = re.compile(r"```.*?```|(?<!`)`[^`\n]+`", re.DOTALL)
-_GAP = re.compile(r"\s{2,}|\xa0")
-_SAYS_SOMETHING = re.compile(r"[^\s.,;:!|*_=-]")
+_GAP = re.compile(r"\s(?:\s+|(?<=\xa0))")
+_SAYS_SOMETHING = re.compile(r"[^\s.,;:!|*_=>-]")
 
 
 class Kind(StrEnum):
@@ -48,6 +48,7 @@ class Draft:
     def __init__(self, text: str) -> None:
         self.text = text
         self.pieces: list[Piece] = []  # what was taken off
+        self.below_signature = ""
         self._length = len(text)
         self._rounds: list[list[Edit]] = []
 
@@ -82,6 +83,8 @@ class Draft:
         for start, end, kind, new, detail in edits:
             parts += self.text[done:start], new
             done = end
+            if kind == Kind.SIGNATURE:
+                self.below_signature = self.below_signature or self.text[end:]
             if kind != Kind.SPACE:
                 old = self.text[start:end]
                 self.pieces.append(Piece(kind, old, old if detail is None else detail))

@@ -40,6 +40,8 @@ _INTRODUCED = re.compile(r"(?<!wrote):(?:\s|<[^<>]*>)*$")
 _HIDDEN = re.compile(r"display: ?none")
 _FORUM_TAG = re.compile(r"\[(/?)(b|i|u|url|color|size|font|center|quote)(?:=([^\[\]]*))?\]", re.I)
 _PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]*\]")
+# It stands in for a quote, so that the answer below is not taken for the earlier message.
+_QUOTE_MARK = "\n>\n"
 
 
 class Tag(NamedTuple):
@@ -101,7 +103,8 @@ def strip_html(text: str) -> Iterator[Edit]:
     for opening, closing in pairs:
         if kind := _classify_unread(text, opening):
             detail = "" if kind == Kind.MARKUP else None
-            yield Edit(opening.start, closing.end, kind, "\n", detail)
+            new = _QUOTE_MARK if kind == Kind.QUOTE else "\n"
+            yield Edit(opening.start, closing.end, kind, new, detail)
         else:
             yield from map(_remove, (opening, closing))
     for tag in page.singles:
@@ -121,7 +124,7 @@ def strip_forum_tags(text: str) -> Iterator[Edit]:
         if name == "quote" and not tag[1]:
             quote_start = tag.start()
         elif name == "quote" and quote_start is not None:
-            yield Edit(quote_start, tag.end(), Kind.QUOTE, "\n")
+            yield Edit(quote_start, tag.end(), Kind.QUOTE, _QUOTE_MARK)
         elif name in closed:
             yield Edit(*tag.span(), Kind.MARKUP, "", (name == "url" and tag[3]) or "")
     yield from (Edit(*found.span(), Kind.MARKUP) for found in _PICTURE.finditer(text))

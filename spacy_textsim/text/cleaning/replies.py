@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 
 from .draft import Edit, Kind
+from .voice import is_said
+
+MAX_ATTRIBUTION_LENGTH = 250
 
 _FIELDS = re.compile(r"(?:^[A-Z][\w.-]{0,40}:(?: .*)?\n(?:[ \t]+\S.*\n){0,5})+", re.MULTILINE)
 _FIELD = re.compile(r"^([\w.-]+): *((?:(?i:re|fwd?): *)*).*\n(?:[ \t].*\n)*", re.MULTILINE)
@@ -13,20 +16,24 @@ _MAIL_FIELD = re.compile(
     r"(?i)from|to|b?cc|date|sent|lines|organi[sz]ation|distribution|newsgroups|references|sender"
     r"|originator|expires|importance|received|[\w.]+-[\w.-]+"
 )
-_FORWARDED = re.compile(r"(?i)(?<!-)-{2,}+ ?forwarded message ?-+|begin forwarded message:")
+_FORWARDED = re.compile(r"-(?<!--)-++ ?Forwarded [Mm]essage ?-+|Begin forwarded message:")
 _HISTORY = re.compile(
-    r"(?<!-)-{2,}+ ?(?i:original message|reply above this line)"
-    r"|^(?:_{8,}\n+)?From: .{1,200}\n+(?:Sent|Date): .*\d.*\n+(?:To|Subject|Cc): "
-    r"|\bOn (?=[^\n]{0,30}\d)(?=[^\n]{0,90}(?:\d:\d\d|@|\d{4},))[^\n]{6,160}?\swrote:",
-    re.MULTILINE,
+    r"-(?<!--)-++ ?(?i:original message|reply above this line)"
+    r"|\n(?:_{8,}+\n+)?From: .{1,200}\n+(?:Sent|Date): .{1,80}\n+(?:To|Subject|Cc): "
+    r"|On (?=.{0,30}\d)(?=.{0,90}(?:\d:\d\d|@)).{6,160}?\swrote:"
+    r"|\nOn .{0,30}\d{4}.{1,80} wrote:(?=\n)"
 )
 _POINTS_BELOW = re.compile(r"(?i)\b(?:below|inline|in-line|forward(?:ed|ing))\b")
-_QUOTE_MARK = r"[ \t]{0,8}(?:[|:]? ?>|[A-Z]{2,3}>)"
+_QUOTE_MARK = r"[ \t]{0,8}+(?:[|:]? ?>|[A-Z]{2,3}>)"
 _QUOTED_LINES = re.compile(rf"(?:^{_QUOTE_MARK}.*(?:\n|\Z))+", re.MULTILINE)
-_QUOTED_NEXT = re.compile(rf"[ \t]*\n\s*{_QUOTE_MARK}")
-_ATTRIBUTION = re.compile(
-    r"(?:^(?:In article|In <|On (?=.{0,30}\d)).{0,200}\n)?"
-    r"^.{0,200}\b(?:writes|wrote|пишет|писал\(а\)|schrieb|a écrit) ?:[ \t]*$",
+_QUOTED_NEXT = re.compile(rf"[ \t]*+\n\s*+{_QUOTE_MARK}")
+_WROTE = re.compile(
+    r"(?:writes|wrote|says|пишет|писал\(а\)|schrieb|a écrit) ?:[ \t]*$", re.MULTILINE
+)
+# Who wrote it, from the start of a line or of a sentence, and on two lines if it is dated.
+_WRITER = re.compile(
+    r"(?:(?:^|(?<=[.!?] ))(?:In article|In <|On )(?=.*(?:@|\d:\d\d|\d{4}))(?:.*[^:.\n]\n)?.*"
+    rf"|^(?!{_QUOTE_MARK})(?!.*[a-z]{{3}}[.!?] ).*)\Z",
     re.MULTILINE,
 )
 _COMPARISON = re.compile(r"\s*>=? ?[$€£]?\d.*\n?")
@@ -35,8 +42,8 @@ _INTRODUCED = re.compile(r"(?<!wrote)(?<!writes)(?<!said)(?<!says):\s{1,4}\Z")
 
 def strip_history(text: str) -> Iterator[Edit]:
     """An earlier message that runs unmarked to the end, unless the writer points to it."""
-    found = _HISTORY.search(text) if ":" in text or "--" in text else None
-    if not found or _QUOTED_NEXT.match(text, found.end()):
+    found = _HISTORY.search(text)
+    if not found or _QUOTED_NEXT.match(text, found.end()) or " I " in found[0]:
         return
     before = text[: found.start()]
     if before.strip() and not (_POINTS_BELOW.search(before) or _FORWARDED.search(before)):
@@ -45,7 +52,7 @@ def strip_history(text: str) -> Iterator[Edit]:
 
 def strip_headers(text: str) -> Iterator[Edit]:
     """A subject is the writer's. "From: Oslo" above "To: Rome" is no header."""
-    if ":" not in text:
+    if "From:" not in text:
         return
     yield from (Edit(*mark.span(), Kind.HEADER) for mark in _FORWARDED.finditer(text))
     for block in _FIELDS.finditer(text):
@@ -64,18 +71,23 @@ def strip_quotes(text: str) -> Iterator[Edit]:
     """Answers between the quoted lines stay, as does what the writer introduces with a colon."""
     if "\n" not in text:
         return
-    attributions = [
-        line
-        for line in _ATTRIBUTION.finditer(text)
-        if "@" in line[0] or _QUOTED_NEXT.match(text, line.end())
-    ]
-    yield from (Edit(*line.span(), Kind.QUOTE) for line in attributions)
+    attributions = list(_find_attributions(text))
+    yield from attributions
     for lines in _QUOTED_LINES.finditer(text):
         start = lines.start()
-        is_own = (
+        is_own = lines[0].strip() != ">" and (
             _INTRODUCED.search(text, max(start - 5, 0), start)
             or _COMPARISON.fullmatch(lines[0])
             or lines[0].startswith(">>> ")  # Python's prompt
         )
         if attributions or not is_own:
             yield Edit(*lines.span(), Kind.QUOTE, "\n")
+
+
+def _find_attributions(text: str) -> Iterator[Edit]:
+    for wrote in _WROTE.finditer(text):
+        writer = _WRITER.search(text, max(wrote.start() - MAX_ATTRIBUTION_LENGTH, 0), wrote.start())
+        if not writer or is_said(writer[0]):
+            continue
+        if "@" in writer[0] or (wrote[0] != "says:" and _QUOTED_NEXT.match(text, wrote.end())):
+            yield Edit(writer.start(), wrote.end(), Kind.QUOTE)

@@ -7,7 +7,7 @@ from .courtesies import strip_greeting, strip_signature
 from .draft import Draft, close_gaps, trim
 from .links import strip_links, strip_passing_marks
 from .markup import strip_forum_tags, strip_html
-from .notices import strip_device_footers, strip_small_print
+from .notices import strip_device_footers, strip_footer_lines, strip_small_print
 from .recurring import strip_recurring
 from .replies import strip_headers, strip_history, strip_quotes
 
@@ -30,6 +30,7 @@ def unwrap(text: str, recurring: frozenset[str], use_fixed_rules: bool) -> Draft
             strip_links,
             strip_small_print,
             strip_device_footers,
+            strip_footer_lines,
             strip_signature,
             strip_greeting,
         )

@@ -42,7 +42,7 @@ def survey_sample(cleaner: Cleaner, sample: Sequence[str], count: int) -> SetAsi
                 examples[kind] = Example(kind, _shorten(wrapping), _shorten(draft.text))
     kinds = [kind for kind, _ in counts.most_common()]
     summary = (
-        f"Set aside wrapping in {count:,} row{'s' * (count != 1)}: {', '.join(kinds)}. "
+        f"Set aside wrapping in {count:,} text{'s' * (count != 1)}: {', '.join(kinds)}. "
         "--raw reads texts as they stand."
     )
     return SetAside(summary, [examples[kind] for kind in kinds])

@@ -12,6 +12,11 @@ TROUBLE = re.compile(
     r"|(?:fail|crash|freez|froze|declin|reject|refus|denied|delay|refund|cancel|charged"
     r"|overcharg|block|locked|fix|leak|unaccept|terribl|worst|disappoint)\w*)\b"
 )
+# How a plain report, request or question starts or ends.
+STATEMENT = re.compile(
+    r"(?i)(?:the|it|this|there|our|every\w*|please (?:send|help|look|check|call|let)"
+    r"|we (?:need|want|would|have|ordered))\b|.*\?$"
+)
 LEGAL = re.compile(
     r"(?i)\b(?:confidential|privileged|(?:intended|named) (?:recipient|addressee)|addressee"
     r"|intended (?:solely|only|exclusively|for)|(?:notify|inform|contact) the sender"
@@ -24,17 +29,30 @@ LEGAL = re.compile(
     r"|regulated by|terms (?:and|&) conditions)"
 )
 CONTACT = re.compile(r"\w@[\w-]+\.\w|\+\d[\d ().-]{7,18}\d|\b\d{3}\)?[ .-]\d{3,4}[ .-]\d{4}\b")
-# Enough only for text that also recurs.
+ADDRESS = re.compile(r"https?://|www\.| [|•·] |[®™]")
 BUSINESS = re.compile(
-    r"(?i)https?://|www\.|[©®™]| [|•·] |\b(?:ltd|llc|inc|plc|gmbh|copyright|newsletter|survey"
+    r"(?i)©|\b(?:ltd|llc|inc|plc|gmbh|copyright|newsletter|survey"
     r"|(?:follow|visit|contact|call|rate|find|like|join|contacting|email) us|for contacting"
-    r"|our \w+|this (?:e-?mail|message|ticket|form|template|line)|(?:sent|posted|submitted"
+    r"|our (?:web ?site|site|team|customers|app|help|support|blog|latest|community|range)"
+    r"|this (?:e-?mail|message|ticket|form|template|line)|(?:sent|posted|submitted"
     r"|powered|created|generated|delivered|received|scanned) (?:by|via|from|with|using|through)"
     r"|(?:office|opening|business) hours|help ?(?:desk|cent(?:er|re))|click here|learn more"
     r"|please (?:describe|provide|include|fill|attach)|description of)\b"
+)
+# These sound like a writer or like trouble, and are neither if they recur.
+NOTICE = re.compile(
+    r"(?i)\b(?:work(?:ing)? (?:flexibl|days|hours|pattern|part.time)|pronouns|typos|brevity"
+    r"|expect (?:you to|an? (?:\w+ )?(?:reply|response) outside)"
+    r"|(?:views|opinions) (?:\w+ ){0,3}own"
+    r"|(?:never|not) ask (?:you )?for|(?:do not|don't|never) (?:share|print|write|edit|remove)"
+    r"|this (?:e-?mail|message|ticket|request) (?:was|has been|is) (?:\w+ly )?(?:sent|created"
+    r"|generated|scanned|checked|submitted|intended)|do not reply|intended recipient"
+    r"|sent from my \S+(?: \S+)?$)"
 )
 
 
 def is_said(text: str) -> bool:
     """Whether it reads as the writer's own words. Small print has its "not" and "error" too."""
-    return bool(FIRST_PERSON.search(text) or (TROUBLE.search(text) and not LEGAL.search(text)))
+    return bool(
+        FIRST_PERSON.search(text) or (TROUBLE.search(text) and len(LEGAL.findall(text)) < 2)
+    )
