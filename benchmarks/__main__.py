@@ -13,7 +13,15 @@ NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
     *("likely", "deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation"),
     *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
-    *("encoder", "encoder_speed", "job_encoders", "job_speeds", "named_encoder", "foreign"),
+    *(
+        "encoder",
+        "encoder_speed",
+        "job_encoders",
+        "job_speeds",
+        "named_encoder",
+        "foreign",
+        "topics_trust",
+    ),
     *("sharding", "scaling", "interfaces", "chart"),
 )
 

@@ -26,4 +26,5 @@ def _measure(name, texts):
     texts = texts[-ROWS:]
     ours = len(find_other_languages(texts, "en"))
     theirs = sum(py3langid.classify(text[:READ_CHARACTERS])[0] != "en" for text in texts)
-    return f"| {name} | {len(texts):,} | {100 * ours / len(texts):.1f} | {100 * theirs / len(texts):.1f} |"
+    count = len(texts)
+    return f"| {name} | {count:,} | {100 * ours / count:.1f} | {100 * theirs / count:.1f} |"

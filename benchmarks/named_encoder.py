@@ -14,7 +14,7 @@ from .job_encoders import format_scores, score_classes, score_search, score_topi
 from .likely_files import join_tiers
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-HEADER = ("named_encoder", "The English table", "With the encoder")
+HEADER = ("named_encoder", "With the encoder")
 MIN_GRADE = 4
 
 
@@ -32,7 +32,7 @@ def run(corpora):
         jobs[f"search, {name}, MRR at 10"] = partial(score_partner_search, pairs, grades)
         jobs[f"dedupe, {name}, F1"] = partial(score_duplicates, pairs, grades)
     for title, measure in jobs.items():
-        yield format_scores(title, map(measure, ("none", named)))
+        yield format_scores(title, [measure(named)])
 
 
 def score_duplicates(pairs, grades, encoder):

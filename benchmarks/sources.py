@@ -20,6 +20,7 @@ SOURCES = {
         ("abt-buy", "amazon-google", "dblp-acm", "wdc-computers", "wdc-shoes"),
         "github.com/megagonlabs/ditto, the titles of its data",
     ),
+    "airline-complaints": "the negative tweets of CrowdFlower's Twitter US Airline Sentiment",
     "pit2015": "SemEval-2015 Task 1, without the debatable pairs",
     "semeval16-qq": "SemEval-2016 Task 3, subtask B, the titles",
     "covid-q": "github.com/JerryWei03/COVID-Q, its question classes",

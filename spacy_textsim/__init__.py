@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from .classes.estimator import SifTransformer as SifTransformer
     from .classes.sean.attention import draw_attention as draw_attention
     from .classes.sean.attention import read_attention as read_attention
+    from .classes.training import train_classifier as train_classifier
     from .duplicates.finder import find_duplicates as find_duplicates
     from .expansion.semantic_unit_expander import expand_query as expand_query
     from .pairs.comparison import compare as compare
     from .pairs.comparison import explain as explain
     from .pairs.docs import join_pair as join_pair
+    from .phrases.extractor import find_keyphrases as find_keyphrases
     from .search.index import Index as Index
     from .text.cleaning.cleaner import clean as clean
     from .topics.finder import find_topics as find_topics
@@ -26,6 +28,8 @@ _MODULES = {
     "join_pair": ".pairs.docs",
     "find_duplicates": ".duplicates.finder",
     "find_topics": ".topics.finder",
+    "train_classifier": ".classes.training",
+    "find_keyphrases": ".phrases.extractor",
     "Index": ".search.index",
     "SifTransformer": ".classes.estimator",
     "expand_query": ".expansion.semantic_unit_expander",

@@ -52,10 +52,12 @@ class BatchPipe(Pipe):
 
     def __reduce__(self) -> tuple[Any, ...]:
         finish_links()
-        return type(self).__new__, (type(self),), self.__dict__
+        # spaCy's Pipe holds the name outside `__dict__`.
+        return type(self).__new__, (type(self),), self.__dict__ | {"name": self.name}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
+        self.name = self.__dict__.pop("name")
 
 
 class TrainedBatchPipe(BatchPipe):

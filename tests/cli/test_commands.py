@@ -54,9 +54,10 @@ def test_dedupe_against_gives_the_other_files_row(textsim):
 
 
 def test_a_file_and_its_index_give_the_same_hits(textsim, table, tickets):
-    textsim("index", TICKETS, "--id-column", "id", "-o", "index", "--encoder", "none")
+    plain = "--encoder", "none", "--ranking", "cosine", "--raw"
+    textsim("index", TICKETS, "--id-column", "id", "-o", "index", *plain)
     textsim("search", "index", "money back", "-k", 3, "-o", "out.jsonl")
-    textsim("search", TICKETS, "money back", "-k", 3, "-o", "direct.jsonl", "--encoder", "none")
+    textsim("search", TICKETS, "money back", "-k", 3, "-o", "direct.jsonl", *plain)
     vectors = table.encode(["money back", *tickets])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     cosines = vectors[1:] @ vectors[0]

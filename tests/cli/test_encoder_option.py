@@ -114,7 +114,7 @@ def test_an_index_and_a_classifier_outlive_the_models_folder(textsim, tmp_path):
     printed = [textsim(*run, "--encoder", folder) for run in runs]
     shutil.rmtree(folder)
     assert [textsim(*run) for run in runs] == printed
-    textsim(*runs[0], "-o", "out.jsonl")
+    textsim(*runs[0], "--ranking", "cosine", "-o", "out.jsonl")
     cosines = np.sort(vectors @ vectors[0])[::-1]
     assert [row["score"] for row in read()] == pytest.approx(cosines, abs=2e-4)
     for run in runs:
