@@ -12,6 +12,7 @@ import typer
 from ..core.errors import TextsimError
 from ..core.terminal import escape_controls
 from . import (
+    audit,
     classify,
     compare,
     convert,
@@ -43,6 +44,7 @@ for command in (
     compare.compare,
     embed.embed,
     classify.classify,
+    audit.audit,
     keyphrases.keyphrases,
     topics.topics,
     distill.distill,

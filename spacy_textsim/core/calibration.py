@@ -28,7 +28,7 @@ def fit_logistic(
         loss = np.sum(np.logaddexp(0, logits) - targets * logits)
         return loss, (sigmoid(logits) - targets) @ evidence
 
-    return _minimize_near(usual, pull, measure_loss, **options)
+    return minimize_near(usual, pull, measure_loss, **options)
 
 
 def fit_platt_scaling(logits: np.ndarray, targets: np.ndarray) -> list[float]:
@@ -47,10 +47,10 @@ def fit_temperature(logits: np.ndarray, targets: np.ndarray, rarities: np.ndarra
         gradient = np.array([np.vdot(errors, logits), errors.sum(axis=0) @ rarities])
         return -logs[targets].sum(), gradient
 
-    return _minimize_near([1, 0], 1, measure_loss, bounds=_RISING_LINE, tol=1e-5)
+    return minimize_near([1, 0], 1, measure_loss, bounds=_RISING_LINE, tol=1e-5)
 
 
-def _minimize_near(
+def minimize_near(
     usual: Sequence[float], pull: float, measure_loss: Callable, **options: Any
 ) -> list[float]:
     """The pull draws a fit on a handful of rows back to the usual weights, and not to zeros."""

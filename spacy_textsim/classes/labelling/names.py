@@ -1,0 +1,102 @@
+"""Classes that are given by name, with or without descriptions."""
+
+import csv
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from ...core.errors import TextsimError
+from ...core.texts import is_missing, list_values
+from ...io.cells import as_text, is_blank
+from ...io.formats import EXTENSIONS, extension_of
+from ...io.options import ReadOptions
+from ...io.readers import read_rows
+
+GivenNames = str | os.PathLike[str] | Mapping[Any, str | Iterable[str]] | Iterable[Any]
+
+MAX_CLASSES = 5000
+NAME_HEADERS = "name", "class", "label", "category", "intent", "topic", "class name", "classes"
+DESCRIPTION_HEADERS = "description", "descriptions", "definition", "example", "examples", "text"
+
+
+class Names(NamedTuple):
+    classes: list[Any]  # as they were given
+    wordings: list[list[str]]  # for each, the texts that stand for it
+
+
+def read_names(given: GivenNames) -> Names:
+    """A string is a file's path, or else names parted by commas."""
+    if path := find_names_file(given):
+        described = _read_file(path)
+        try:
+            return _gather(described)
+        except TextsimError as error:
+            raise TextsimError(f"{path}: {error}") from error
+    if isinstance(given, str):
+        cells = next(csv.reader([" ".join(given.splitlines())], skipinitialspace=True), [])
+        return _gather(map(_split_line, cells))
+    if isinstance(given, Mapping):
+        return _gather(given.items())
+    return _gather((name, None) for name in list_values(cast(Iterable[Any], given)))
+
+
+def find_names_file(given: GivenNames | None) -> Path | None:
+    if not isinstance(given, str):
+        return Path(given) if isinstance(given, os.PathLike) else None
+    looks_like_one = "," not in given and extension_of(Path(given)) in EXTENSIONS
+    # `Path.is_file` raises for a list of names that is too long to be a file's name.
+    return Path(given) if looks_like_one or os.path.isfile(given) else None  # noqa: PTH113
+
+
+def _split_line(line: Any) -> tuple[Any, str | None]:
+    if not isinstance(line, str):
+        return line, None
+    name, *rest = re.split(r"\t|:\s", line.strip(), maxsplit=1)
+    return name.strip(), "".join(rest)
+
+
+def _read_file(path: Path) -> Iterable[tuple[Any, Any]]:
+    # Names and descriptions look like a header, so only a header's usual words are taken for one.
+    is_grid = extension_of(path) in ("csv", "tsv", "xlsx")
+    rows = read_rows(path, ReadOptions(header_row=0 if is_grid else None))
+    headers, columns = rows.columns, list(map(rows.values, rows.columns))
+    if is_grid:
+        headers = [as_text(cells[0]) for cells in columns]
+    named, described = (_find(headers, usual) for usual in (NAME_HEADERS, DESCRIPTION_HEADERS))
+    if is_grid and (named is not None or described):
+        columns = [cells[1:] for cells in columns]
+    elif not is_grid and named is None and len(rows) == 1 < len(columns):  # one JSON object
+        return zip(headers, (cells[0] for cells in columns), strict=True)
+    names = columns[named or 0]
+    if len(columns) == 1:
+        return map(_split_line, names)
+    return zip(names, columns[int(not named) if described is None else described], strict=True)
+
+
+def _find(headers: list[str], usual: tuple[str, ...]) -> int | None:
+    found = [header.strip().lower().replace("_", " ") for header in headers]
+    return next((found.index(header) for header in usual if header in found), None)
+
+
+def _gather(described: Iterable[tuple[Any, Any]]) -> Names:
+    """A name that is given again gains another description."""
+    classes: dict[str, tuple[Any, list[str]]] = {}
+    for name, description in described:
+        if is_missing(name) or is_blank(name):
+            continue
+        if not isinstance(name, str | int | float):
+            raise TextsimError(f"{name!r:.40} is not a class's name.")
+        # "card_arrival" and "CardArrival" are read as words. A code such as "P1" says nothing.
+        words = re.sub(r"_+|(?<=[a-z])(?=[A-Z][a-z])", " ", str(name)).strip()
+        opening = f"{words}: " if re.search(r"[^\W\d]{2}", words) else ""
+        listed = description if isinstance(description, list | tuple) else [description]
+        wordings = [opening + as_text(one) for one in listed if not is_blank(one)] or [words]
+        classes.setdefault(str(name).casefold(), (name, []))[1].extend(wordings)
+    if not 2 <= len(classes) <= MAX_CLASSES:
+        raise TextsimError(
+            f"Found {len(classes):,} class name(s), and the limits are 2 to {MAX_CLASSES:,}. Part "
+            'the names by commas, as in "refund,late delivery", or name a file with one a line.'
+        )
+    return Names(*map(list, zip(*classes.values(), strict=True)))
