@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import TextsimError as TextsimError
 
 if TYPE_CHECKING:
+    from .classes.audit.finder import audit as audit
     from .classes.estimator import SifTransformer as SifTransformer
+    from .classes.labelling.classification import classify as classify
+    from .classes.labelling.next_rows import choose_next as choose_next
     from .classes.sean.attention import draw_attention as draw_attention
     from .classes.sean.attention import read_attention as read_attention
     from .classes.training import train_classifier as train_classifier
@@ -31,6 +34,9 @@ _MODULES = {
     "train_classifier": ".classes.training",
     "find_keyphrases": ".phrases.extractor",
     "Index": ".search.index",
+    "classify": ".classes.labelling.classification",
+    "choose_next": ".classes.labelling.next_rows",
+    "audit": ".classes.audit.finder",
     "SifTransformer": ".classes.estimator",
     "expand_query": ".expansion.semantic_unit_expander",
     "read_attention": ".classes.sean.attention",

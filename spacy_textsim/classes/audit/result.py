@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.pages import render_page
+from ...core.texts import is_missing
 from ...io.results import Result
 from ...vectors.content import Content
 from ..labelling.classification import choose_label_type
@@ -117,8 +118,8 @@ class Audit(Result):
 
     def list_columns(self) -> Mapping[str, Any]:
         # Large files have many doubts close to 1, which fewer digits could not sort.
-        doubts = np.where(np.isnan(self.doubts), None, self.doubts.round(6))
-        return {"suggested_label": self.suggested_labels, "label_doubt": doubts.tolist()}
+        doubts = [None if is_missing(doubt) else doubt for doubt in self.doubts.round(6).tolist()]
+        return {"suggested_label": self.suggested_labels, "label_doubt": doubts}
 
     def list_shown_columns(self) -> Mapping[str, Any]:
         columns = {"text": self.content.originals, "label": self.labels, **self.list_columns()}
