@@ -132,7 +132,8 @@ class SemanticUnitExpander(Provider, BatchPipe):
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return *super().__reduce__()[:2], {**self.__dict__, "_thesaurus": None}
+        *maker, state = super().__reduce__()
+        return *maker, {**state, "_thesaurus": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__(state)
