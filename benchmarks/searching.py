@@ -1,4 +1,4 @@
-"""One query at a time on a saved index of a million sentences, by the table alone at first."""
+"""One query at a time on a saved index of a million sentences, by the table's plain cosine."""
 
 import tempfile
 
@@ -14,27 +14,14 @@ ROWS, QUERIES, HITS = 1_000_000, 500, 10
 
 
 def run(corpora):
-    sentences = list(dict.fromkeys(corpora.split_sentences()))
-    texts, unseen = sentences[:ROWS], sentences[ROWS:]
-    queries, *timed = (unseen[start : start + QUERIES] for start in range(0, 6 * QUERIES, QUERIES))
+    texts, (queries, *timed) = split_sentences(corpora, ROWS, QUERIES)
     nlp = make_pipeline()
     with tempfile.TemporaryDirectory() as folder:
         building, _ = time_once(lambda: _build(nlp, texts, folder))
         loading, index = time_once(lambda: _load(nlp, folder))
-        default = textsim.Index(nlp, encoder="embedded").from_disk(folder)
-    truth = [{hit.id for hit in hits} for hits in index.search(queries, HITS, exact=True)]
-
-    def measure_recall(search):
-        found = [
-            len(right.intersection(search(query)))
-            for query, right in zip(queries, truth, strict=True)
-        ]
-        return 100 * np.mean(found) / HITS
-
-    model, graph = (
-        load_model2vec(nlp.get_pipe("sif_vectorizer").table),
-        GraphIndex(ndim=256, dtype="f16"),
-    )
+    truth = list_ids(index, queries, exact=True)
+    model = load_model2vec(nlp.get_pipe("sif_vectorizer").table)
+    graph = GraphIndex(ndim=256, dtype="f16")
     peer_building, _ = time_once(lambda: graph.add(np.arange(ROWS), model.encode(texts)))
 
     def search_ours(query):
@@ -43,25 +30,39 @@ def run(corpora):
     def search_graph(query):
         return graph.search(model.encode(query), HITS).keys.tolist()
 
-    recall = measure_recall(search_ours)
-    for expansion in np.geomspace(16, 4096, 33).astype(int).tolist():
+    recall = measure_recall(map(search_ours, queries), truth)
+    # The widest search that finds no more than ours does.
+    for expansion in np.geomspace(1024, 16, 49).astype(int).tolist():
         graph.expansion_search = expansion
-        if (peer_recall := measure_recall(search_graph)) >= recall:
+        if (peer_recall := measure_recall(map(search_graph, queries), truth)) <= recall:
             break
     peer = f"model2vec and usearch, expansion {expansion}"
     yield Row(f"% of the exact {HITS} best found", recall, peer, peer_recall)
     works = [lambda part, one=one: list(map(one, part)) for one in (search_ours, search_graph)]
     ours, theirs = race(works, timed)
     yield Row("queries a second", QUERIES / ours, peer, QUERIES / theirs)
-    default.search("a first query")
-    (ours,) = race([lambda part: [default.search(query, HITS) for query in part]], timed)
-    yield Row("queries a second with the embedded encoder", QUERIES / ours)
     yield Row("seconds to build", building, peer, peer_building)
-    yield Row("seconds to load and answer a first query", loading)
+    yield Row("seconds to open and answer a first query", loading)
+
+
+def split_sentences(corpora, rows, queries):
+    """Distinct texts to index, and six lists of others."""
+    sentences = list(dict.fromkeys(corpora.split_sentences()))
+    starts = range(rows, rows + 6 * queries, queries)
+    return sentences[:rows], [sentences[start : start + queries] for start in starts]
+
+
+def list_ids(index, queries, exact):
+    return [[hit.id for hit in hits] for hits in index.search(queries, HITS, exact=exact)]
+
+
+def measure_recall(found, truth):
+    shared = [len(set(ids) & set(right)) for ids, right in zip(found, truth, strict=True)]
+    return 100 * np.mean(shared) / HITS
 
 
 def _build(nlp, texts, folder):
-    index = textsim.Index(nlp, encoder="none")
+    index = textsim.Index(nlp, encoder="none", ranking="cosine")
     index.add(texts)
     index.to_disk(folder)
 
