@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_parse = json.JSONDecoder().raw_decode
 
 
 class Cells:
@@ -45,4 +46,4 @@ class Cells:
 
 
 def _decode(data: bytes) -> list[Any]:
-    return json.loads(f"[{data[:-1].decode(errors='surrogatepass')}]")
+    return _parse(f"[{data[:-1].decode(errors='surrogatepass')}]")[0]

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from .terms import Spelt, hash_words
 
-MIN_LENGTH, MAX_LENGTH = 4, 40
-MAX_PARTS = 8
+MIN_LENGTH = 4
+# A spaced code has at most this many parts on each side of one of its numbers.
+MAX_REACH = 3
 # How far a row that has the code moves towards a score of 1, if that is long and rare.
 FULL_PULL = 0.8
 
@@ -22,7 +24,8 @@ def list_codes(queries: Sequence[str]) -> Spelt | None:
         (code, position)
         for position, query in enumerate(queries)
         if _DIGIT.search(query)
-        for code in _join_runs(_PART.findall(query))
+        for code in _join_runs(query)
+        if len(code) >= MIN_LENGTH
     ]
     if not found:
         return None
@@ -33,12 +36,14 @@ def list_codes(queries: Sequence[str]) -> Spelt | None:
     return Spelt(hash_words(codes, has_digit=True), np.array(owners), pulls)
 
 
-def _join_runs(parts: list[str]) -> set[str]:
-    runs = set()
-    for start in range(len(parts)):
-        run, has_digit = "", False
-        for part in parts[start : start + MAX_PARTS]:
-            run, has_digit = run + part, has_digit or part.isdigit()
-            if has_digit and MIN_LENGTH <= len(run) <= MAX_LENGTH:
-                runs.add(run)
-    return runs
+def _join_runs(query: str) -> set[str]:
+    parts = _PART.findall(query)
+    joined, bounds = "".join(parts), [0, *accumulate(map(len, parts))]
+    unspaced = ("".join(_PART.findall(chunk)) for chunk in query.split() if _DIGIT.search(chunk))
+    return {*unspaced} | {
+        joined[start:stop]
+        for at, part in enumerate(parts)
+        if part.isdigit()
+        for start in bounds[max(at - MAX_REACH, 0) : at + 1]
+        for stop in bounds[at + 1 : at + MAX_REACH + 2]
+    }

@@ -30,7 +30,7 @@ def list_hits(entries: Entries, found: Neighbours, min_score: float | None) -> l
     rows, scores = found.rows.ravel().tolist(), found.scores.ravel().tolist()
     scores = [1.0 if score > 1 else -1.0 if score < -1 else score for score in scores]
     columns = entries.ids.take(rows), scores, entries.texts.take(rows)
-    hits = list(map(Hit._make, zip(*columns, strict=True)))
+    hits = [tuple.__new__(Hit, triple) for triple in zip(*columns, strict=True)]
     if entries.fields:
         values = zip(*(cells.take(rows) for cells in entries.fields.values()), strict=True)
         for hit, own in zip(hits, values, strict=True):

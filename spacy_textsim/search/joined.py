@@ -6,16 +6,17 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..core.compiled import helper, kernel
-from ..tables.weighted import normalize
 from .codes import list_codes
 from .exact import NO_ROW, Neighbours, offer
 from .postings import Matching, Postings, add_gains, keep_best_gains
-from .spread import describe_rows, fit_damping, invert_lengths
+from .spread import damp, describe_rows, fit_damping
 from .terms import Spelt, list_terms, split_entries
 
 # Spelling's share of a score, for a query of words and for one that is all code.
 SPELLING_SHARE, CODE_SHARE = 0.3, 0.9
 CROWDING_WEIGHT = 1.8
+
+_SKIPPED_ROWS = 64
 
 
 class Asked(NamedTuple):
@@ -55,7 +56,7 @@ class Joiner(NamedTuple):
 
     def apply(self, texts: Sequence[str], vectors: np.ndarray) -> "Joiner":
         """For later rows, which are weighed as these were."""
-        scales = invert_lengths(vectors @ self.damping)
+        _, scales = damp(vectors, self.damping)
         postings = Postings.build(texts, self.postings)
         return Joiner(postings, self.damping, scales, np.ones_like(scales))
 
@@ -67,7 +68,7 @@ class Joiner(NamedTuple):
         shares = (SPELLING_SHARE + (CODE_SHARE - SPELLING_SHARE) * coded**2) * (total > 1e-9)
         shares[~vectors.any(axis=1)] = 1
         weights /= np.sqrt(total)[owners]
-        damped = normalize(vectors @ self.damping) @ self.damping.T
+        damped, _ = damp(vectors, self.damping)
         spelt = Spelt(terms, owners, weights)
         return Asked(damped, spelt, list_codes(queries), shares.astype(np.float32))
 
@@ -79,10 +80,38 @@ class Joiner(NamedTuple):
 
 @helper
 def _spell(joining: Joining, query: int, sums: np.ndarray, pulls: np.ndarray) -> None:
-    sums[:] = 0
-    pulls[:] = 0
+    """Both start as zeros, and are used for one query after another."""
+    for row in range(len(sums) if query else 0):
+        sums[row] = 0
+    if query and joining.codes.bounds[query - 1] < joining.codes.bounds[query]:
+        for row in range(len(pulls)):
+            pulls[row] = 0
     add_gains(joining.terms, query, sums)
     keep_best_gains(joining.codes, query, pulls)
+
+
+@helper
+def _list_spelt(
+    scales: np.ndarray,
+    sums: np.ndarray,
+    pulls: np.ndarray,
+    is_excluded: np.ndarray,
+    spelt: Neighbours,
+    query: int,
+) -> None:
+    worst = np.float32(0)
+    for start in range(0, len(sums), _SKIPPED_ROWS):
+        first, stop = np.uint64(start), np.uint64(min(start + _SKIPPED_ROWS, len(sums)))
+        better = np.int32(0)
+        for row in range(first, stop):  # This loop vectorises, and seldom finds one.
+            better |= np.int32(sums[row] * scales[row] + pulls[row] > worst)
+        if not better:
+            continue
+        for row in range(first, stop):
+            score = np.float32(sums[row] * scales[row] + pulls[row])
+            if score > worst and not is_excluded[row]:
+                offer(spelt.rows, spelt.scores, query, np.int64(row), score)
+                worst = max(worst, spelt.scores[query, -1])
 
 
 @helper
@@ -99,7 +128,8 @@ def _join(
 @kernel
 def join_all(joining: Joining, rows: np.ndarray, products: np.ndarray) -> None:
     """Turn the products of the queries' vectors with those of `rows` into scores, in place."""
-    sums, pulls = np.empty_like(joining.handicaps), np.empty_like(joining.handicaps)
+    size = len(joining.handicaps)
+    sums, pulls = np.zeros(size, np.float32), np.zeros(size, np.float32)
     for query in range(len(products)):
         _spell(joining, query, sums, pulls)
         for column, row in enumerate(rows):
@@ -118,15 +148,11 @@ def join_listed(
     spelt: Neighbours,
 ) -> None:
     """Score the listed rows, and those that are spelt most alike, which `spelt` has room for."""
-    sums, pulls = np.empty_like(joining.handicaps), np.empty_like(joining.handicaps)
+    size = len(joining.handicaps)
+    sums, pulls = np.zeros(size, np.float32), np.zeros(size, np.float32)
     for query in range(len(queries)):
         _spell(joining, query, sums, pulls)
-        worst = np.float32(0)
-        for row in range(len(sums)):
-            spelling = sums[row] * joining.spelling_scales[row] + pulls[row]
-            if spelling > worst and not is_excluded[row]:
-                offer(spelt.rows, spelt.scores, query, row, spelling)
-                worst = max(worst, spelt.scores[query, -1])
+        _list_spelt(joining.spelling_scales, sums, pulls, is_excluded, spelt, query)
         for candidates in (listed[query], spelt.rows[query]):
             for row in candidates:
                 if row == NO_ROW or is_excluded[row] or sums[row] < 0:

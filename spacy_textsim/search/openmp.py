@@ -32,3 +32,13 @@ def on_own_thread(work: Callable[Arguments, Result]) -> Callable[Arguments, Resu
             return pool.submit(work, *arguments, **settings).result()
 
     return run
+
+
+def on_one_core(work: Callable[..., Result], *arguments: object) -> Result:
+    """For a short call, or one on a thread that is one of several. It starts no pool."""
+    threads = faiss.omp_get_max_threads()
+    faiss.omp_set_num_threads(1)
+    try:
+        return work(*arguments)
+    finally:
+        faiss.omp_set_num_threads(threads)

@@ -96,7 +96,7 @@ def _read_segment(arrays: Arrays, is_joined: bool) -> Segment | None:
             _check(layout.codebook.shape == (parts, 16, width // parts))
             _check(layout.codes.shape == (count, -(-parts // 2)) and len(layout.cells) == count)
             _check(layout.rotation.shape == (width, width) == (layout.centroids.shape[1],) * 2)
-            _check(_lie_below(layout.cells, len(layout.centroids)))
+            _check(layout.cells.ndim == 2 and _lie_below(layout.cells, len(layout.centroids)))
         if is_joined:
             postings = Postings(*(arrays[f"postings.{name}"] for name in Postings._fields))
             joiner = segment.joiner = Joiner(postings, *map(arrays.__getitem__, _JOINER_ARRAYS))

@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 
 # Among fewer rows than this, search is exact.
 MIN_APPROXIMATE_ROWS = 50_000
-PROBES = 48
-MIN_LISTED, LISTED_PER_HIT = 96, 12
-MIN_SPELT = 32
+# The cells to scan, and the rows to list for each hit. A row may be listed twice.
+PROBES, LISTED_PER_HIT = 20, 8
+# The joined score departs from the cosine, so it needs more of both.
+JOINED_WIDENING = 2
+SPELT_PER_HIT, MIN_HITS = 3, 10
 
-_ROWS_PER_GROUP = 1000
+_ROWS_PER_GROUP, _MAX_GROUPS = 1000, 1000
 
 
 @dataclass
@@ -46,7 +48,7 @@ class Segment:
         from .approximate import fit_layout
 
         if self.layout is None or self.layout.is_outgrown(len(self)):
-            self.layout = fit_layout(self.vectors)
+            self.layout = fit_layout(self.vectors, to_keep=True)
         self.layout = self.layout.cover(self.vectors)
         return self.layout
 
@@ -59,24 +61,25 @@ class Segment:
             return self._find_exactly(queries, k, is_excluded)
         is_excluded = self._no_rows if is_excluded is None else is_excluded
         # The fewer rows a filter leaves, the further the search has to look.
-        probes, length = (
-            size * len(self) // count for size in (PROBES, max(MIN_LISTED, LISTED_PER_HIT * k))
-        )
+        hits, widening = max(k, MIN_HITS), len(self) / count
+        widening *= JOINED_WIDENING if self.joiner else 1
+        probes = int(PROBES * widening * (hits / MIN_HITS) ** 0.5)
         vectors = queries.vectors if isinstance(queries, Asked) else queries
-        listed = self.shortlister.list_rows(vectors, probes, length)
-        if count < len(self) or listed[:, k - 1].min() == NO_ROW:
-            is_listed = (listed != NO_ROW) & ~is_excluded[listed]
-            if is_listed.sum(axis=1).min() < k:
-                return self._find_exactly(queries, k, is_excluded)
+        listed = self.shortlister.list_rows(vectors, probes, int(LISTED_PER_HIT * hits * widening))
+        # The rows that pass a filter may all lie far from a query.
+        if count < len(self) and ((listed != NO_ROW) & ~is_excluded[listed]).sum(1).min() < 2 * k:
+            return self._find_exactly(queries, k, is_excluded)
         found = Neighbours.make_empty(len(vectors), k, None)
         if self.joiner and isinstance(queries, Asked):
-            spelt = Neighbours.make_empty(len(vectors), max(MIN_SPELT, 2 * k), None)
+            spelt = Neighbours.make_empty(len(vectors), SPELT_PER_HIT * hits, None)
             joining = self.joiner.prepare(queries)
             join_listed(joining, vectors, self.vectors, listed, is_excluded, found, spelt)
         else:
             from .approximate import rank_listed
 
             rank_listed(vectors, self.vectors, listed, is_excluded, *found)
+        if NO_ROW in found.rows[:, -1].tolist():
+            return self._find_exactly(queries, k, is_excluded)
         return found
 
     def _find_exactly(
@@ -100,10 +103,9 @@ class Segment:
             return [np.arange(len(self))]
         from .approximate import find_cells, fit_centroids, list_members
 
-        if layout := self.complete_layout():
-            return list_members(layout.cells)
-        sample = np.ascontiguousarray(self.vectors[::10])
-        centroids = fit_centroids(sample, len(self) // _ROWS_PER_GROUP)
+        count = min(len(self) // _ROWS_PER_GROUP, _MAX_GROUPS)
+        sample = np.ascontiguousarray(self.vectors[:: len(self) // (50 * count)])
+        centroids = fit_centroids(sample, count)
         return list_members(find_cells(self.vectors, centroids))
 
     @cached_property

@@ -16,29 +16,30 @@ _COPY_COSINE = 0.999
 
 
 def fit_damping(vectors: np.ndarray) -> np.ndarray:
-    """A matrix that shortens what the vectors have in common, as rarity does for words."""
+    """A matrix to put inside a dot product, so that what most vectors share counts for less."""
     sample = vectors[:: len(vectors) // _SAMPLED_ROWS + 1]
     identity = np.eye(vectors.shape[1])
     shares = sample.T @ sample * (len(identity) / (len(sample) + UNSEEN_TEXTS))
-    metric = np.linalg.inv(identity + shares / HALVING_SHARE) + FLOOR * identity
-    return np.linalg.cholesky(metric).astype(np.float32)
+    return (np.linalg.inv(identity + shares / HALVING_SHARE) + FLOOR * identity).astype(np.float32)
 
 
-def invert_lengths(vectors: np.ndarray) -> np.ndarray:
-    return 1 / np.linalg.norm(vectors, axis=1).clip(1e-6)
+def damp(vectors: np.ndarray, damping: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The damped cosine of two vectors is `damped[one] @ vectors[other] * scales[other]`."""
+    damped = vectors @ damping
+    scales = (np.vecdot(damped, vectors) + 1e-12) ** -0.5
+    return damped * scales[:, None], scales
 
 
 def describe_rows(
     vectors: np.ndarray, damping: np.ndarray, groups: list[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, 1 over its damped length, and its mean cosine with the closest in its group."""
+    """For each row, its scale, and its mean cosine with the closest in its group."""
     scales, crowding = np.zeros((2, len(vectors)), np.float32)
 
     def describe_block(rows: np.ndarray) -> None:
-        damped = vectors[rows] @ damping
-        scales[rows] = invert_lengths(damped)
-        damped *= scales[rows, None]
-        cosines = damped @ damped.T
+        block = vectors[rows]
+        damped, scales[rows] = damp(block, damping)
+        cosines = damped @ (block * scales[rows, None]).T
         cosines *= cosines < _COPY_COSINE
         for _ in range(NEIGHBOURS):
             closest = np.arange(len(rows)), cosines.argmax(axis=1)

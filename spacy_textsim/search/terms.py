@@ -36,7 +36,7 @@ def list_terms(texts: Sequence[str]) -> np.ndarray:
 
 def hash_words(words: Sequence[str], has_digit: bool = False) -> np.ndarray:
     letters = read_letters(words)
-    return _hash_words(letters.codes, letters.bounds) | np.uint32(has_digit)
+    return hash_letters(letters.codes, letters.bounds) | np.uint32(has_digit)
 
 
 @cache
@@ -67,7 +67,7 @@ def _put(entries: np.ndarray, count: int, key: np.uint64, has_digit: bool, text:
 
 
 @kernel
-def _hash_words(letters: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+def hash_letters(letters: np.ndarray, bounds: np.ndarray) -> np.ndarray:
     terms = np.empty(len(bounds) - 1, np.uint32)
     for word in range(len(terms)):
         key = SEED
