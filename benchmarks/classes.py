@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import numpy as np
+import spacy
 import srsly
 
-from spacy_textsim.classes.labels import read_classes
-from spacy_textsim.classes.training import train_classes
-from spacy_textsim.nn.configs import choose_config
+from spacy_textsim.classes.training import train_classifier
 from spacy_textsim.pairs.metrics import measure_calibration_error
 
 from .class_peers import classify_with_fasttext, classify_with_setfit, train_fasttext
+from .contenders import MINILM
 from .measuring import Row
 from .textcat_peer import load_textcat
 
@@ -19,9 +19,9 @@ SHOTS, SEEDS = 10, range(5)
 STRICT_ABSTENTION = 0.03
 
 
-def train_default(texts, labels):
-    config = choose_config(None, "classes.cfg", None)
-    return train_classes(config, read_classes(texts, labels), None)[0].get_pipe("sif_classifier")
+def train_default(texts, labels, **options):
+    nlp, _ = train_classifier(spacy.blank("en"), texts, labels, **options)
+    return nlp.get_pipe("sif_classifier")
 
 
 def read_in_scope(corpora, name, split):
@@ -41,8 +41,19 @@ def take_shots(rows, seed):
     )
 
 
+def list_others(rows, few):
+    """The training texts that are not among the few labelled ones."""
+    labelled = set(few[0])
+    return [text for text in rows[0] if text not in labelled]
+
+
 def score(predicted, labels) -> float:
     return 100 * np.mean(np.array(predicted) == labels)
+
+
+def measure_doubt(classifier, texts) -> float:
+    head = classifier.encoder_head
+    return 100 * head.doubts(classifier.score_texts(texts, None)).mean() if head else 0
 
 
 def score_setfit(name, training, test) -> float:
@@ -63,6 +74,9 @@ def run_ours(corpora):
         probabilities, predicted = classifier.predict(texts, abstention=0)
         peer = classify_with_fasttext(train_fasttext(*training), texts)
         yield Row(name, score(predicted, labels), "fastText", score(peer, labels))
+        alone = classifier.classify(texts, abstention=0, encoder="none")
+        yield Row(f"{name}, the table alone", score(alone, labels))
+        yield Row(f"{name}, share that the encoder reads", measure_doubt(classifier, texts))
         yield Row(f"{name}, default abstention", score(classifier.classify(texts), labels))
         error = measure_calibration_error(np.array(predicted) == labels, probabilities.max(axis=1))
         yield Row(f"{name}, calibration error", error)
@@ -81,14 +95,26 @@ def run_ours(corpora):
                     f"{name} out of scope refused, abstention {share}",
                     100 * refused.count(None) / len(refused),
                 )
+
+
+def run_few(corpora):
     training, (texts, labels) = (
         read_in_scope(corpora, "banking77", part) for part in ("train", "test")
     )
     few = [take_shots(training, seed) for seed in SEEDS]
-    ours = [score(train_default(*rows).classify(texts, abstention=0), labels) for rows in few]
+    trainers = {
+        "": lambda rows: train_default(*rows),
+        ", the others unlabelled": lambda rows: train_default(
+            *rows, unlabelled=list_others(training, rows)
+        ),
+        ", MiniLM": lambda rows: train_default(*rows, encoder=MINILM),
+    }
+    for kind, train in trainers.items():
+        ours = [score(train(rows).classify(texts, abstention=0), labels) for rows in few]
+        yield Row(f"banking77, {SHOTS} a class{kind}, mean of five", np.mean(ours))
+        yield Row(f"banking77, {SHOTS} a class{kind}, the first", ours[0])
     peer = [score(classify_with_fasttext(train_fasttext(*rows), texts), labels) for rows in few]
-    yield Row(f"banking77, {SHOTS} a class, mean of five", np.mean(ours), "fastText", np.mean(peer))
-    yield Row(f"banking77, {SHOTS} a class, the first", ours[0])
+    yield Row(f"fastText, banking77, {SHOTS} a class, mean of five", np.mean(peer))
 
 
 def run_peers(corpora):
@@ -107,4 +133,5 @@ def run_peers(corpora):
 
 def run(corpora):
     yield from run_ours(corpora)
+    yield from run_few(corpora)
     yield from run_peers(corpora)

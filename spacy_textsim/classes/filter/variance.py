@@ -1,8 +1,10 @@
 """The variance factor of CwVW-SIF (section 2 of the paper), and the word weights made from it."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,14 @@ from ...tables.splitter import Words
 
 # Keeps a word that tells nothing from weighing nothing.
 VARIANCE_FLOOR = 0.01
+
+_ROWS_AT_ONCE = 32
+
+
+def iterate_rows(matrix: Any) -> Iterator[np.ndarray]:
+    """A sparse matrix's rows as dense ones. Taking them one at a time is slow."""
+    for start in range(0, matrix.shape[0], _ROWS_AT_ONCE):
+        yield from matrix[start : start + _ROWS_AT_ONCE].toarray()
 
 
 def measure_variance(frequencies: np.ndarray, sizes: np.ndarray, pseudo_count: float) -> np.ndarray:
@@ -21,9 +31,9 @@ def measure_variance(frequencies: np.ndarray, sizes: np.ndarray, pseudo_count: f
     """
     overall = np.maximum(frequencies.sum(axis=0), 1) / sizes.sum()
     least, most = np.full(len(overall), np.inf), np.zeros(len(overall))
-    for row in np.flatnonzero(sizes):
-        counts = frequencies[[row]].toarray()[0]  # type: ignore[attr-defined]
-        shares = (counts + pseudo_count) / (sizes[row] + pseudo_count / overall)
+    present = np.flatnonzero(sizes)
+    for counts, size in zip(iterate_rows(frequencies[present]), sizes[present], strict=True):
+        shares = (counts + pseudo_count) / (size + pseudo_count / overall)
         least, most = np.minimum(least, shares), np.maximum(most, shares)
     return 2 * np.square((most - least) / np.maximum(most + least, 1e-30))
 

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from ...tables.chinese import join_words
 from ...tables.splitter import Splitter, Words
-from .variance import WordScores, measure_variance
+from .variance import WordScores, iterate_rows, measure_variance
 
 
 def count_by_text(words: Words) -> tuple[np.ndarray, np.ndarray, csr_array]:
@@ -61,8 +61,7 @@ class WordScorer:
         frequencies, sizes = _count_by_class(counts, targets), targets.sum(axis=0)
         weights = np.add.reduceat(scores.variance_weights[scores.rank(parts)], starts)[firsts]
         totals, chosen = counts.sign().sum(axis=0), []
-        for row, size in enumerate(sizes):
-            own = frequencies[[row]].toarray()[0]
+        for own, size in zip(iterate_rows(frequencies), sizes, strict=True):
             excess = own / max(size, 1) - (totals - own) / max(len(texts) - size, 1)
             marks = np.sqrt(weights) * excess
             best = np.argsort(-marks, kind="stable")[: 3 * count]

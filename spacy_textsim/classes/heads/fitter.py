@@ -19,7 +19,7 @@ from .base import Expand, Head, Settings, adapt, make_batch
 # A setting leaves its usual value only for a gain of this many standard errors.
 MIN_GAIN = 1.0
 # The time to try a setting grows with texts times classes, and so many tell as much as more.
-MAX_TUNING_CLASSES = 200
+MAX_TUNING_CLASSES = 160
 MAX_BACKGROUND_TEXTS = 300
 BACKGROUND_WORDS = 5
 

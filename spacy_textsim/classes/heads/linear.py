@@ -6,6 +6,8 @@ from ...nn.kernels import multiply_rows
 from ...tables.table import Lookup
 from ...tables.weighted import sum_rows
 from .base import Batch, Head, Settings
+from .forms import find_small_rows, read_forms
+from .ngrams import list_terms
 from .solver import fit_svms
 from .term_rows import TermRows, build_term_matrix
 from .views import take_views
@@ -32,6 +34,7 @@ class FoldedRows:
 
 class LinearHead(Head):
     choices = {
+        "form": (0, 1),
         "terms": (1.0, 0.5, 2.0),
         "opening": (0.3, 0.0, 0.7),
         "extremes": (0.7, 0.0),
@@ -58,24 +61,39 @@ class LinearHead(Head):
         extremes, centre = views.extremes, views.extremes.mean(axis=0)
         extremes -= centre
         spread = max(float(np.linalg.norm(extremes) / np.sqrt(len(extremes))), 0.1)
-        parts = [whole, opening, extremes, np.ones((len(whole), 1), np.float32)]
-        factors = [1.0, settings["opening"], settings["extremes"] / spread, _BIAS_INPUT]
-        widths = [part.shape[1] for part in parts]
+        parts = {
+            "whole": (whole, 1.0),
+            "opening": (opening, settings["opening"]),
+            "extremes": (extremes, settings["extremes"] / spread),
+            "bias": (np.ones((len(whole), 1), np.float32), _BIAS_INPUT),
+        }
+        terms, arrays = list_terms(words, batch.word_weights > 0), {}
+        if settings.get("form"):
+            arrays["is_small"] = find_small_rows(batch.lookup)
+            subjects, outlines = read_forms(batch, arrays["is_small"])
+            parts["subject"], terms = (subjects, settings["form"]), terms.join(outlines)
+        inputs, factors = zip(*parts.values(), strict=True)
+        widths = [part.shape[1] for part in inputs]
         column_factors = np.repeat(np.array(factors, np.float32), widths)
-        dense = np.hstack(parts)
+        dense = np.hstack(inputs)
         dense *= column_factors
-        terms, fold = build_term_matrix(batch, targets.shape[1])
-        terms.data *= settings["terms"]
-        weights, term_weights = fit_svms(dense, terms, targets, settings["cost"])
+        sparse, fold = build_term_matrix(batch, terms, targets.shape[1])
+        sparse.data *= settings["terms"]
+        weights, term_weights = fit_svms(dense, sparse, targets, settings["cost"])
         fitted = np.split(weights * column_factors, np.cumsum(widths)[:-1], axis=1)
-        arrays = dict(zip(("whole", "opening", "extremes"), fitted, strict=False))
-        arrays["bias"] = fitted[3][:, 0] - fitted[2] @ centre - 1
+        arrays |= zip(parts, fitted, strict=True)
+        arrays["bias"] = arrays["bias"][:, 0] - arrays["extremes"] @ centre - 1
         arrays |= fold(term_weights * settings["terms"])
         return cls({name: np.ascontiguousarray(array) for name, array in arrays.items()})
 
     def score(self, batch: Batch) -> np.ndarray:
         views = take_views(batch.lookup, batch.word_weights)
-        scores = self.terms.score(batch) + self.arrays["bias"]
+        terms, scores = list_terms(batch.lookup.words, batch.word_weights > 0), self.arrays["bias"]
+        if "subject" in self.arrays:
+            subjects, outlines = read_forms(batch, self.arrays["is_small"])
+            terms = terms.join(outlines)
+            scores = scores + _multiply(subjects, self.arrays["subject"])
+        scores = scores + self.terms.score(batch, terms)
         scores += self._score_sum(batch.lookup, views.ranges, views.whole, "whole")
         if self.arrays["opening"].any():
             scores += self._score_sum(batch.lookup, views.ranges, views.opening, "opening")

@@ -28,6 +28,14 @@ class Terms(NamedTuple):
     values: np.ndarray  # one over the root of the text's distinct words, times the kind's value
     words: np.ndarray  # a word's position in its `Words`, or -1 for a pair
 
+    def join(self, others: "Terms") -> "Terms":
+        """Each text's own terms, and then its others."""
+        places = np.repeat(self.bounds[1:], np.diff(others.bounds))
+        joined = (
+            np.insert(own, places, new) for own, new in zip(self[1:], others[1:], strict=True)
+        )
+        return Terms(self.bounds + others.bounds, *joined)
+
 
 def list_terms(words: Words, is_kept: np.ndarray) -> Terms:
     return Terms(*_list_terms(words.ranges, words.hashes, is_kept))

@@ -1,33 +1,43 @@
-"""A linear SVM for each class, all fitted in the same passes over the texts.
+"""A linear SVM for each class, many fitted in the same passes over the texts.
 
 This is liblinear's method for the squared hinge (Hsieh et al., 2008): coordinate descent in the
-dual. Reading a text once for all the classes makes it many times faster than one class at a time.
+dual. Reading a text once for many classes makes it many times faster than one class at a time.
 """
 
 import numpy as np
 
 from ...core.compiled import kernel
+from ...core.threads import map_in_threads
 from ...tables.weighted import add_scaled_rows
 
 MAX_PASSES = 40
 # The passes end when they move the duals by less than this share of their sum.
 TOLERANCE = 0.05
+# The weights of so many classes stay in the processor's cache.
+CLASSES_AT_ONCE = 64
 
 
 def fit_svms(
     dense: np.ndarray, sparse: np.ndarray, targets: np.ndarray, cost: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights as (classes, dense columns) and (sparse columns, classes). `sparse` is CSR."""
-    dense_weights = np.zeros((targets.shape[1], dense.shape[1]), np.float32)
-    sparse_weights = np.zeros((sparse.shape[1], targets.shape[1]), np.float32)
-    duals, random = np.zeros(targets.shape, np.float32), np.random.default_rng(0)
     entries = sparse.indptr, sparse.indices, sparse.data  # type: ignore[attr-defined]
-    for _ in range(MAX_PASSES):
-        order = random.permutation(len(dense))
-        moved = _pass(order, dense, *entries, targets, cost, duals, dense_weights, sparse_weights)
-        if moved <= TOLERANCE * duals.sum():
-            break
-    return dense_weights, sparse_weights
+
+    def fit_group(own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        own = np.ascontiguousarray(own)
+        dense_weights = np.zeros((own.shape[1], dense.shape[1]), np.float32)
+        sparse_weights = np.zeros((sparse.shape[1], own.shape[1]), np.float32)
+        duals, random = np.zeros(own.shape, np.float32), np.random.default_rng(0)
+        for _ in range(MAX_PASSES):
+            order = random.permutation(len(dense))
+            moved = _pass(order, dense, *entries, own, cost, duals, dense_weights, sparse_weights)
+            if moved <= TOLERANCE * duals.sum():
+                break
+        return dense_weights, sparse_weights
+
+    groups = np.array_split(targets, -(-targets.shape[1] // CLASSES_AT_ONCE), axis=1)
+    dense_parts, sparse_parts = zip(*map_in_threads(fit_group, groups), strict=True)
+    return np.vstack(dense_parts), np.hstack(sparse_parts)
 
 
 @kernel

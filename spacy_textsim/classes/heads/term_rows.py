@@ -9,7 +9,7 @@ from ...tables.hashes import MISSING, build_map, find_values
 from ...tables.table import quantize_rows
 from ...tables.weighted import sum_rows, to_ranges
 from .base import Batch
-from .ngrams import CHARACTERS_VALUE, WORD_VALUE, hash_character_ngrams, list_terms
+from .ngrams import CHARACTERS_VALUE, WORD_VALUE, Terms, hash_character_ngrams
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -22,7 +22,7 @@ _CHARACTERS_SHARE = np.float32(CHARACTERS_VALUE / WORD_VALUE)
 
 
 def build_term_matrix(
-    batch: Batch, class_count: int
+    batch: Batch, terms: Terms, class_count: int
 ) -> tuple["csr_array", Callable[[np.ndarray], dict[str, np.ndarray]]]:
     """(texts, n-grams), and a function that folds fitted weights into the arrays of `TermRows`."""
     from scipy.sparse import csr_array, eye_array, hstack
@@ -34,7 +34,6 @@ def build_term_matrix(
         return matrix[:, kept], distinct[kept], firsts[kept]
 
     words = batch.lookup.words
-    terms = list_terms(words, batch.word_weights > 0)
     matrix, keys, firsts = tabulate(terms.bounds, terms.keys, terms.values)
     is_word = terms.words[firsts] >= 0
     bounds, ngrams = hash_character_ngrams(batch.texts, words, terms, firsts[is_word])
@@ -57,9 +56,8 @@ class TermRows:
         self.rows = rows
         self.scales = np.append(scales, np.float32(0))  # The last serves MISSING.
 
-    def score(self, batch: Batch) -> np.ndarray:
+    def score(self, batch: Batch, terms: Terms) -> np.ndarray:
         words = batch.lookup.words
-        terms = list_terms(words, batch.word_weights > 0)
         ids = find_values(self.slots, terms.keys)
         scores = self._sum(terms.bounds, ids, terms.values)
         # A word that training did not see counts by its characters.
