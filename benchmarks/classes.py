@@ -11,7 +11,7 @@ from spacy_textsim.pairs.metrics import measure_calibration_error
 
 from .class_peers import classify_with_fasttext, classify_with_setfit, train_fasttext
 from .contenders import MINILM
-from .measuring import Row
+from .measuring import Row, time_once
 from .textcat_peer import load_textcat
 
 OUT_OF_SCOPE = "oos"
@@ -56,13 +56,15 @@ def measure_doubt(classifier, texts) -> float:
     return 100 * head.doubts(classifier.score_texts(texts, None)).mean() if head else 0
 
 
-def score_setfit(name, training, test) -> float:
+def run_setfit(name, title, training, test):
     """Cached, because it takes minutes."""
-    path = Path("cache/setfit", f"{name}.json")
+    path = Path("cache/setfit", f"{name}_timed.json")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
-        srsly.write_json(path, classify_with_setfit(training, test[0]))
-    return score(srsly.read_json(path), test[1])
+        srsly.write_json(path, time_once(lambda: classify_with_setfit(training, test[0])))
+    seconds, predicted = srsly.read_json(path)
+    yield Row(f"SetFit, {title}", score(predicted, test[1]))
+    yield Row("its seconds to train and predict", seconds)
 
 
 def run_ours(corpora):
@@ -119,9 +121,9 @@ def run_few(corpora):
 
 def run_peers(corpora):
     training, test = (read_in_scope(corpora, "banking77", part) for part in ("train", "test"))
-    accuracy = score_setfit("few", take_shots(training, SEEDS[0]), test)
-    yield Row(f"SetFit, banking77, {SHOTS} a class, the first", accuracy)
-    yield Row("SetFit, banking77", score_setfit("banking77", training, test))
+    few = take_shots(training, SEEDS[0])
+    yield from run_setfit("few", f"banking77, {SHOTS} a class, the first", few, test)
+    yield from run_setfit("banking77", "banking77", training, test)
     for name in ("banking77", "trec"):
         test = read_in_scope(corpora, name, "test")
         docs = load_textcat(corpora, name)[0].pipe(test[0])

@@ -41,9 +41,8 @@ class FitsHeads(FittedOnClasses, ReadsExpansions):
     encoder_head: EncoderHead | None = None
     verdicts: Verdicts
     table_verdicts: Verdicts  # for scores that no encoder has revised
-    held_out: "HeldOut | None" = None  # Of the last fit. It is not saved.
 
-    def fit_classes(self, examples: Examples) -> None:
+    def fit_classes(self, examples: Examples) -> "HeldOut | None":
         from .heads.encoder_fitter import EncoderFitter
         from .heads.ensemble import EnsembleFitter
         from .heads.fitter import HeadFitter
@@ -80,12 +79,6 @@ class FitsHeads(FittedOnClasses, ReadsExpansions):
         self.head, self.encoder_head = fitted.head, next(iter(fitted.encoder_heads), None)
         self.table_verdicts = fitter.make_verdicts(fitted.table_validation)
         self.verdicts = fitter.make_verdicts(fitted.validation)
-        self.held_out = None
-        if fitted.validation is None:
-            logger.warning("No class has two different texts, so none is tested or calibrated.")
-        else:
-            probabilities = self.verdicts.to_probabilities(fitted.validation.scores)
-            self.held_out = HeldOut.join([split.held_out for split in splits], probabilities)
         self.cleaner = examples.cleaner
         self._blank_scores = self.head.score(make_batch(table, [""], None, None))[0]
         self.cfg = {
@@ -97,8 +90,14 @@ class FitsHeads(FittedOnClasses, ReadsExpansions):
             "classes": list(data.classes),
             "may_have_no_label": not data.targets.any(axis=1).all(),
             "head": self.head_name,
+            "guessed_texts": fitted.guessed_texts,
             **fitted.settings,
         }
+        if fitted.validation is None:
+            logger.warning("No class has two different texts, so none is tested or calibrated.")
+            return None
+        probabilities = self.verdicts.to_probabilities(fitted.validation.scores)
+        return HeldOut.join([split.held_out for split in splits], probabilities)
 
     def find_foreign(self, texts: Sequence[str]) -> Foreign:
         """By the table and the encoder that it would be trained with."""

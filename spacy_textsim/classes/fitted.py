@@ -67,7 +67,7 @@ class FittedOnClasses(BatchPipe):
         self.fit_classes(self._screen(examples))
         return self
 
-    def fit_classes(self, examples: Examples) -> None:
+    def fit_classes(self, examples: Examples) -> object:
         raise NotImplementedError
 
     def _screen(self, examples: Examples) -> Examples:

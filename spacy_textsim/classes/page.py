@@ -7,7 +7,6 @@ from sklearn.metrics import precision_recall_fscore_support
 from spacy.language import Language
 
 from ..core.pages import render_page, to_data_url
-from ..vectors.content import Content
 from .filter.variance_word_filter import VarianceWordFilter
 from .labels import LabelledTexts
 from .plots import COLOURS, plot_cuts, plot_projections
@@ -26,7 +25,7 @@ class Confusion(NamedTuple):
 
 
 def render_class_page(
-    nlp: Language, data: LabelledTexts, held_out: HeldOut | None, content: Content, source: str
+    nlp: Language, data: LabelledTexts, held_out: HeldOut | None, **values: Any
 ) -> str:
     validation = held_out.probabilities if held_out else None
     word_filter = next(
@@ -49,9 +48,7 @@ def render_class_page(
             plots["cuts"] = plot_cuts(word_filter)
     return render_page(
         "classes/page.html",
-        source=source,
-        content=content,
-        size=len(data),
+        **values,
         validation=validation,
         classes=sorted(classes, key=lambda row: (not row["held_out"], row["f1"])),
         confusions=confusions,

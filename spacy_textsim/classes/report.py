@@ -32,6 +32,7 @@ class TrainingReport(Result):
     held_out: HeldOut | None
     content: Content
     source: str
+    guessed_texts: int = 0
 
     column_types = {"label": object, "predicted_label": object, "confidence": float}
 
@@ -41,11 +42,14 @@ class TrainingReport(Result):
         return self.held_out.probabilities.accuracy if self.held_out else None
 
     def summarize(self) -> str:
-        sizes = f"{len(self.data):,} texts in {len(self.data.labels):,} classes."
         if self.held_out is None:
-            return sizes
+            return self.describe_sizes()
         count = len(self.held_out.texts)
-        return f"{sizes} Accuracy on {count:,} held-out texts: {self.accuracy:.1%}."
+        return f"{self.describe_sizes()} Accuracy on {count:,} held-out texts: {self.accuracy:.1%}."
+
+    def describe_sizes(self) -> str:
+        guessed = f", and {self.guessed_texts:,} unlabelled ones" if self.guessed_texts else ""
+        return f"{len(self.data):,} texts in {len(self.data.labels):,} classes{guessed}."
 
     def log(self) -> None:
         for line in filter(None, [self.content.set_aside.summary, self.summarize()]):
@@ -76,4 +80,5 @@ class TrainingReport(Result):
     def render_page(self) -> str:
         from .page import render_class_page
 
-        return render_class_page(self.nlp, self.data, self.held_out, self.content, self.source)
+        values = {"source": self.source, "sizes": self.describe_sizes(), "content": self.content}
+        return render_class_page(self.nlp, self.data, self.held_out, **values)

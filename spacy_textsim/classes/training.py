@@ -1,4 +1,3 @@
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from functools import partial
@@ -19,7 +18,6 @@ from ..core.texts import Text, get_strings
 from ..io.results import get_row_labels
 from ..nn.configs import choose_config, find_component, naming_config_errors
 from ..vectors.base_pipeline import add_from_config, list_own_components
-from ..vectors.content import Content
 from ..vectors.foreign import MULTILINGUAL, Foreign, find_foreign
 from ..vectors.job_encoder import NONE, EncoderChoice, JobEncoder
 from ..vectors.pipelines import find_vectorizer
@@ -33,8 +31,6 @@ from .labels import LabelledTexts, read_columns
 from .report import TrainingReport
 from .sif_classifier import SifClassifier
 from .validation import HeldOut, make_splits
-
-logger = logging.getLogger(__name__)
 
 
 def train_classifier(
@@ -97,8 +93,8 @@ def train_classes(
     # A textcat reads whole Docs, and nothing could take their wrapping off.
     examples = Examples.read(data, dev, unlabelled, raw=raw or section.get("raw", is_textcat))
     train = _train_textcat if is_textcat else partial(_fit_classifier, encoder=chosen)
-    nlp, content, held_out = train(config, examples, base, source)
-    return nlp, TrainingReport(nlp, examples.data, dev, held_out, content, source)
+    report = train(config, examples, base, source)
+    return report.nlp, report
 
 
 def make_docs(data: LabelledTexts, nlp: Language) -> Iterator[Doc]:
@@ -114,7 +110,7 @@ def _fit_classifier(
     base: Language | None,
     source: str,
     encoder: JobEncoder | None,
-) -> tuple[Language, Content, HeldOut | None]:
+) -> TrainingReport:
     """These components learn from strings at once, so no Docs and no training loop are needed."""
     config = config.copy()
     with naming_config_errors("The config"):
@@ -129,13 +125,16 @@ def _fit_classifier(
             component.fit(examples.data.texts)
     examples, content = examples.screen(classifier.find_foreign, source)
     for component in components:
-        if isinstance(component, FittedOnClasses):
+        if component is classifier:
+            held_out = classifier.fit_classes(examples)
+        elif isinstance(component, FittedOnClasses):
             component.fit_classes(examples)
     if encoder:
         classifier.encoder = None
         if classifier.encoder_head:
             link_encoder(nlp, classifier, encoder)
-    return nlp, content, classifier.held_out
+    guessed = classifier.cfg["guessed_texts"]
+    return TrainingReport(nlp, examples.data, examples.dev, held_out, content, source, guessed)
 
 
 def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str]]:
@@ -151,7 +150,7 @@ def _assemble(config: Config, base: Language | None) -> tuple[Language, list[str
 
 def _train_textcat(
     config: Config, examples: Examples, base: Language | None, source: str
-) -> tuple[Language, Content, HeldOut]:
+) -> TrainingReport:
     with naming_config_errors("The language"):
         judge = base or spacy.blank(config["nlp"]["lang"])
     # What another table will know is not plain until the training has built it.
@@ -169,4 +168,5 @@ def _train_textcat(
     training, held_out = splits[0]
     nlp = run_training(config, partial(make_docs, training), partial(make_docs, held_out), base)
     scores = [[doc.cats[label] for label in data.labels] for doc in nlp.pipe(held_out.texts)]
-    return nlp, content, HeldOut.join([held_out], np.array(scores))
+    tested = HeldOut.join([held_out], np.array(scores))
+    return TrainingReport(nlp, data, examples.dev, tested, content, source)

@@ -5,7 +5,7 @@ import spacy
 from spacy_textsim import TextsimError
 from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.classes.heads import encoder_fitter
-from spacy_textsim.classes.heads.encoder_head import EncoderHead
+from spacy_textsim.classes.heads.encoder_head import EncoderHead, LinearSvms
 from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.training import train_classes
 from spacy_textsim.nn.configs import choose_config
@@ -98,19 +98,29 @@ def test_an_embedded_encoder_that_misleads_is_left_out(tickets, ticket_labels, m
     assert "sentence_encoder" not in train(tickets, ticket_labels).component_names
 
 
+def test_a_named_encoder_learns_from_all_of_many_texts(monkeypatch, tmp_path):
+    monkeypatch.setattr(encoder_fitter, "MAX_SAMPLED_TEXTS", 10)
+    monkeypatch.setattr(encoder_fitter, "MAX_TRAINING_TEXTS", 5)
+    train(CATS + TEAS, LABELS, letters := Letters("ктae"), "bg").to_disk(tmp_path)
+    classifier = spacy.load(tmp_path).get_pipe("sif_classifier")
+    assert isinstance(classifier.encoder_head.svms, LinearSvms)
+    assert classifier.classify(["бык", "быт"], encoder=letters, abstention=0) == ["cat", "tea"]
+
+
 def test_its_sample_holds_the_rare_classes(monkeypatch):
     monkeypatch.setattr(encoder_fitter, "MAX_TRAINING_TEXTS", 10)
     labels = np.array(["a"] * 90 + ["b"] * 8 + ["c"] * 2)
-    rows = encoder_fitter._sample_evenly(read_classes(list(map(str, range(100))), list(labels))).rows
+    rows = encoder_fitter._sample_evenly(
+        read_classes(list(map(str, range(100))), list(labels))
+    ).rows
     assert "".join(sorted(labels[rows])) == "aaaabbbbcc"
 
 
 @pytest.mark.parametrize("labels", [LABELS, [[label, "thing"] for label in LABELS[:-1]] + [[]]])
-def test_an_object_serves_a_language_with_no_table(labels, tmp_path, caplog):
+def test_an_object_serves_a_language_with_no_table(labels, tmp_path):
     letters = Letters("ктae")
     train([*CATS, *TEAS[:-1], "же"], labels, letters, "bg").to_disk(tmp_path)
     assert set(CATS) <= set(letters.seen)
-    assert "lacks these words" not in caplog.text
     nlp, new = spacy.load(tmp_path), ["бык", "быт"]
     with pytest.raises(TextsimError, match="needs that object again"):
         predict(nlp, new)

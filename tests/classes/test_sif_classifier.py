@@ -7,6 +7,8 @@ from sklearn.pipeline import make_pipeline
 
 from spacy_textsim import SifTransformer, TextsimError
 from spacy_textsim.classes.answers import classify_texts
+from spacy_textsim.classes.deciding_words import find_deciding_words
+from spacy_textsim.classes.heads import fitter
 from spacy_textsim.classes.verdicts import Verdicts
 from spacy_textsim.vectors.replacement import replace_table
 
@@ -66,6 +68,44 @@ def test_the_words_that_decided_and_the_runners_up(fitted):
     assert [words[:1] for words in columns["deciding_words"]] == [["Password"], []]
     assert columns["top_labels"][0][0] == columns["predicted_label"][0] == "account"
     assert columns["top_confidences"][0][0] == columns["confidence"][0]
+
+
+def test_explaining_a_long_text_reads_one_variant_at_a_time(fitted, tickets, monkeypatch):
+    classifier, text, sizes = fitted[1], " ".join(tickets * 30), []
+
+    def score_texts(texts, additions, score=classifier.score_texts):
+        sizes.append(sum(map(len, texts)))
+        return score(texts, additions)
+
+    monkeypatch.setattr(classifier, "score_texts", score_texts)
+    long, short = find_deciding_words(classifier, [text, "Hello, my Password does not work"])
+    assert long and short[0] == "Password"
+    assert max(sizes) < 3 * len(text)
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        ([10, 10, 0, 0], [10, 0]),
+        (np.array([True, True, False, False]), [True, False]),
+        (np.array([3, np.nan, -1, -1], np.float32), [3, -1]),
+        (["1", "1", 0.5, 0.5], ["1", 0.5]),
+    ],
+)
+def test_labels_come_back_in_their_type_also_once_saved(labels, expected):
+    nlp, classifier = build(["Refund me", "My money back", "Late parcel", "No delivery"], labels)
+    classifier.from_bytes(classifier.to_bytes())
+    found = classifier.classify(["Refund me", "Late parcel"])
+    assert list(map(repr, found)) == list(map(repr, expected))
+    assert set(nlp("Refund me").cats) == set(map(str, expected))
+    assert nlp("Late parcel")._.predicted_label == expected[1]
+
+
+def test_many_classes_choose_their_settings_on_some(tickets, ticket_labels, monkeypatch):
+    monkeypatch.setattr(fitter, "MAX_TUNING_CLASSES", 3)
+    _, classifier = build(tickets, ticket_labels, choices={"cost": [1e-4, 1.0]})
+    assert classifier.cfg["cost"] == 1
+    assert classifier.classify(tickets, abstention=0) == ticket_labels
 
 
 def calibrate(scores, targets):

@@ -42,6 +42,18 @@ def test_training_keeps_the_models_other_components(textsim, nlp):
     ]
 
 
+def test_unlabelled_texts_and_raw(textsim, tickets):
+    Path("few.csv").write_text(
+        "body,label\nRefund me,refund\nWhere is my parcel,post\nA late box,\n"
+    )
+    Path("more.txt").write_text("\n".join(tickets[:9]), "utf-8")
+    options = "--unlabelled", "more.txt", "--column", "body", "--raw"
+    textsim("train", "classes", "few.csv", "-o", "model", *options)
+    classifier = spacy.load("model").get_pipe("sif_classifier")
+    assert 8 <= classifier.cfg["guessed_texts"] <= 10
+    assert classifier.cleaner.is_raw
+
+
 def test_classify_without_a_classifier_names_the_cure(textsim):
     with pytest.raises(TextsimError, match="train classes"):
         textsim("classify", TICKETS)

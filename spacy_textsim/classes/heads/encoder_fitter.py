@@ -15,7 +15,7 @@ from .encoder_head import EncoderHead, LinearSvms
 from .fitter import HeadFitter, invent_examples
 from .kernel_svms import KernelSvms
 
-SHARES = 0.5, 0.3, 0.75, 1.0
+SHARES = 0.3, 0.6, 0.8, 1.0
 MARGINS = np.arange(1, 21) / 20
 # The encoder reads further texts as long as that many of them should give one more right answer.
 READINGS_FOR_A_HIT = 50

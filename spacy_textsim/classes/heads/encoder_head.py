@@ -16,7 +16,7 @@ from .solver import fit_svms
 COST = 4.0
 TEXTS_AT_ONCE, TEXTS_A_THREAD = 8192, 128
 # A class that the first head puts further than this behind its best is past saving.
-REACH = 0.6
+REACH = 0.8
 
 _BIAS_INPUT = 0.3
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...core.progress import track
+from ...vectors.remembering import Encode
 from ..filter.variance import WordScores
 from ..labels import LabelledTexts
 from ..validation import Split, Validation, is_better
@@ -24,6 +25,7 @@ class Ensemble(NamedTuple):
     encoder_heads: list[EncoderHead]  # none, or one for all the texts and then one for each split
     table_validation: Validation | None
     validation: Validation | None
+    guessed_texts: int = 0
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,9 @@ class EnsembleFitter:
     ) -> Ensemble:
         """The teacher stays if the held-out texts clearly lose by the guesses."""
         fitter, settings = self.fitter, teacher.settings
-        encode = fitter.table.encode
+        encode: Encode = fitter.table.encode
         if self.encoder_fitter and teacher.encoder_heads:
-            encode = self.encoder_fitter.encode  # type: ignore[assignment]
+            encode = self.encoder_fitter.encode
         links, verdicts = link_neighbours(encode(texts)), fitter.make_verdicts(teacher.validation)
         additions = fitter.find_additions(texts, settings)
 
@@ -78,7 +80,8 @@ class EnsembleFitter:
         student = self.fit(extended, wider, {name: [value] for name, value in settings.items()})
         before, after = teacher.validation, student.validation
         if before and after and is_better(before.hits, after.hits, MIN_GAIN):
-            logger.info("The unlabelled texts made the held-out answers worse, and were left out.")
+            logger.warning(
+                "The unlabelled texts made the held-out answers worse, and were left out."
+            )
             return teacher
-        logger.info(f"Learned from {len(extended) - len(data):,} unlabelled texts too.")
-        return student
+        return student._replace(guessed_texts=len(extended) - len(data))

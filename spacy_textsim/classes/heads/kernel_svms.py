@@ -14,7 +14,7 @@ from ...tables.table import quantize_rows
 from ...tables.weighted import normalize
 from .solver import MAX_PASSES, TOLERANCE
 
-COST = 4.0
+COST = 8.0
 # The kernel is exp(SHARPNESS (cosine - 1)), for vectors from which their mean is taken.
 SHARPNESS = 2.0
 # A smaller step is not worth a pass over the matrix's row.
