@@ -56,15 +56,17 @@ def measure_doubt(classifier, texts) -> float:
     return 100 * head.doubts(classifier.score_texts(texts, None)).mean() if head else 0
 
 
-def run_setfit(name, title, training, test):
-    """Cached, because it takes minutes."""
+def run_setfit(name, training, test) -> tuple[float, list[str]]:
+    """Its seconds to train and predict, and its labels. Cached, because it takes minutes."""
     path = Path("cache/setfit", f"{name}_timed.json")
     if not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         srsly.write_json(path, time_once(lambda: classify_with_setfit(training, test[0])))
-    seconds, predicted = srsly.read_json(path)
-    yield Row(f"SetFit, {title}", score(predicted, test[1]))
-    yield Row("its seconds to train and predict", seconds)
+    return srsly.read_json(path)
+
+
+def score_setfit(name, training, test) -> float:
+    return score(run_setfit(name, training, test)[1], test[1])
 
 
 def run_ours(corpora):
@@ -121,9 +123,10 @@ def run_few(corpora):
 
 def run_peers(corpora):
     training, test = (read_in_scope(corpora, "banking77", part) for part in ("train", "test"))
-    few = take_shots(training, SEEDS[0])
-    yield from run_setfit("few", f"banking77, {SHOTS} a class, the first", few, test)
-    yield from run_setfit("banking77", "banking77", training, test)
+    seconds, predicted = run_setfit("few", take_shots(training, SEEDS[0]), test)
+    yield Row(f"SetFit, banking77, {SHOTS} a class, the first", score(predicted, test[1]))
+    yield Row("its seconds to train and predict", seconds)
+    yield Row("SetFit, banking77", score_setfit("banking77", training, test))
     for name in ("banking77", "trec"):
         test = read_in_scope(corpora, name, "test")
         docs = load_textcat(corpora, name)[0].pipe(test[0])

@@ -69,7 +69,7 @@ class EnsembleFitter:
             )
             if teacher.encoder_heads:
                 teacher.encoder_heads[number].revise(scores, texts, encode)
-            rows, targets = guess_labels(scores, verdicts, links, fitter.class_sizes)
+            rows, targets = guess_labels(scores, verdicts, links, known.targets)
             return known.extend([texts[row] for row in rows.tolist()], targets)
 
         extended = add_guesses(0, data)

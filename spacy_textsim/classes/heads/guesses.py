@@ -29,18 +29,21 @@ def link_neighbours(vectors: np.ndarray) -> csr_array:
 
 
 def guess_labels(
-    scores: np.ndarray, verdicts: Verdicts, links: csr_array, class_sizes: np.ndarray
+    scores: np.ndarray, verdicts: Verdicts, links: csr_array, known: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows of each class's surest guesses, and their targets."""
+    """The rows of each class's surest guesses, and their targets. `known` are the labelled ones."""
     chances = own = verdicts.to_probabilities(scores)
     for _ in range(ROUNDS):
         chances = NEIGHBOURS_SHARE * (links @ chances) + (1 - NEIGHBOURS_SHARE) * own
     if not verdicts.is_multilabel:
         # Else a class that the first model favours would swallow its neighbours.
-        chances = chances * np.sqrt(class_sizes / np.maximum(chances.sum(axis=0), 1))
+        chances = chances * np.sqrt(known.sum(axis=0) / np.maximum(chances.sum(axis=0), 1))
         chances /= np.maximum(chances.sum(axis=1, keepdims=True), 1e-30)
     on_topic = np.flatnonzero(scores.max(axis=1) >= verdicts.find_floor(OFF_TOPIC_SHARE))
     surest = on_topic[np.argsort(-chances[on_topic].max(axis=1), kind="stable")]
     classes = chances[surest].argmax(axis=1)
-    kept = surest[rank_in_class(classes) < KEPT_SHARE * np.bincount(classes)[classes]]
-    return kept, verdicts.choose(chances[kept])
+    is_kept = rank_in_class(classes) < KEPT_SHARE * np.bincount(classes)[classes]
+    targets = verdicts.choose(chances[surest])
+    # If every labelled text has a class, so has every guess.
+    targets[np.arange(len(surest)), classes] |= known.any(axis=1).all()
+    return surest[is_kept], targets[is_kept]
