@@ -12,7 +12,7 @@ from spacy_textsim.classes.verdicts import Verdicts
 
 pd = pytest.importorskip("pandas")
 
-FOOTER = "\n\nAcme Teapots Ltd | Refunds and delivery desk | 12 Kiln Road, Stoke"
+FOOTER = "\n\nSave a tree, think before you print. Join our loyalty club and earn points."
 GERMAN = [
     "Ich habe mein Paket immer noch nicht bekommen und möchte mein Geld zurück",
     "Warum wurde meine Karte zweimal belastet, obwohl ich nur einmal bestellt habe",
@@ -93,7 +93,7 @@ def test_unlabelled_texts_teach_words_that_no_labelled_text_has(labels):
     within, report = train(texts + others, labels + [None] * len(others))
     first, second = (nlp.get_pipe("sif_classifier").predict(new)[0] for nlp in (given, within))
     assert np.array_equal(first, second)
-    assert (first[:, :2].diagonal() > 0.6).all()
+    assert (first[:, :2].diagonal() > 5 * first[::-1, :2].diagonal()).all()
     assert "8 unlabelled" in repr(report)
 
 
@@ -111,6 +111,8 @@ def test_neighbours_put_a_wrong_guess_right():
     rng, classes = np.random.default_rng(0), np.arange(400) % 4
     vectors = (np.eye(4, 8)[classes] + rng.normal(0, 0.1, (400, 8))).astype(np.float32)
     scores = (np.eye(4)[classes] + rng.normal(0, 0.5, (400, 4))).astype(np.float32)
-    rows, targets = guess_labels(scores, Verdicts(False), link_neighbours(vectors), np.eye(4, dtype=bool))
+    rows, targets = guess_labels(
+        scores, Verdicts(False), link_neighbours(vectors), np.eye(4, dtype=bool)
+    )
     assert (scores.argmax(axis=1) == classes).mean() < 0.9
     assert len(rows) >= 320 and np.array_equal(targets.argmax(axis=1), classes[rows])

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC, LinearSVC
 
-from spacy_textsim.classes.heads import forms, linear, solver
+from spacy_textsim.classes.heads import forms, kernel_svms, linear, solver
 from spacy_textsim.classes.heads.base import make_batch
 from spacy_textsim.classes.heads.kernel_svms import COST, SHARPNESS, KernelSvms
 from spacy_textsim.classes.heads.rbf import RbfHead
@@ -34,7 +34,8 @@ def test_the_solver_reaches_the_least_squared_hinge_loss(monkeypatch):
     assert np.abs(gradient).max() < 0.01
 
 
-def test_the_kernel_svms_solve_their_dual_problem():
+def test_the_kernel_svms_solve_their_dual_problem(monkeypatch):
+    monkeypatch.setattr(kernel_svms, "TOLERANCE", 0.0)
     rng, classes = np.random.default_rng(0), np.arange(90) % 3
     vectors = (rng.normal(size=(90, 16)) + 2 * np.eye(3, 16)[classes] + 5).astype(np.float32)
     training, targets = vectors[:60], np.eye(3, dtype=bool)[classes[:60]]
@@ -44,7 +45,7 @@ def test_the_kernel_svms_solve_their_dual_problem():
     for own, signs in zip(scores.T, np.where(targets, 1, -1).T, strict=True):
         root = np.linalg.cholesky(likeness[:60] * np.outer(signs, signs) + np.eye(60) / (2 * COST))
         duals = nnls(root.T, np.linalg.solve(root, 1 + signs))[0]
-        assert own == pytest.approx(likeness[60:] @ (signs * duals) - 1, abs=0.08)
+        assert own == pytest.approx(likeness[60:] @ (signs * duals) - 1, abs=0.02)
 
 
 def test_texts_of_one_form_have_one_outline_and_their_own_subjects(table):

@@ -4,6 +4,7 @@ All classes share one matrix of kernel values, which makes this many times faste
 method is that of solver.py. A text is scored only for the classes that may still win.
 """
 
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -39,7 +40,9 @@ class KernelSvms(NamedTuple):
         np.exp(likeness, out=likeness)
         order = np.random.default_rng(0).permutation(len(units))
         by_class = np.ascontiguousarray(targets.T)
-        duals = np.array(map_in_threads(lambda own: _solve(likeness, own, order), list(by_class)))
+        duals = np.array(
+            map_in_threads(partial(_solve, likeness, order, TOLERANCE), list(by_class))
+        )
         is_support = duals.any(axis=0)
         duals = duals[:, is_support]
         classes, members = duals.nonzero()
@@ -53,7 +56,9 @@ class KernelSvms(NamedTuple):
 
 
 @kernel
-def _solve(likeness: np.ndarray, is_member: np.ndarray, order: np.ndarray) -> np.ndarray:
+def _solve(
+    likeness: np.ndarray, order: np.ndarray, tolerance: float, is_member: np.ndarray
+) -> np.ndarray:
     """One class's duals, each with the sign of its text."""
     duals, slack = np.zeros(len(order), np.float32), 0.5 / COST
     scores = np.full(len(order), -1, np.float32)
@@ -69,7 +74,7 @@ def _solve(likeness: np.ndarray, is_member: np.ndarray, order: np.ndarray) -> np
                 for other in range(len(order)):
                     scores[other] += change * likeness[text, other]
             total += abs(duals[text])
-        if moved <= TOLERANCE * total:
+        if moved <= tolerance * total:
             break
     return duals
 
