@@ -31,6 +31,8 @@ class Answers:
 
     def list_columns(self, top: int = 1) -> dict[str, list[Any]]:
         """`confidence` is the likeliest label's probability, also where there is no label."""
+        if top < 1:
+            raise TextsimError(f"`top` must be at least 1, not {top}.")
         names, probabilities = np.array(self.classes, object), self.probabilities
         confidences = _round(probabilities.max(axis=1))
         columns = {"predicted_label": self.labels, "confidence": confidences}

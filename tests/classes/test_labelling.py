@@ -129,6 +129,11 @@ def test_files_of_names(tmp_path, name, content):
     assert read_names(str(tmp_path / name)) == expected
 
 
+def test_codes_without_descriptions_get_a_warning(caplog):
+    read_names({"P1": None, "P2": "urgent", "refund": None})
+    assert caplog.messages == ["These names say nothing without a description: ['P1']"]
+
+
 def test_names_in_a_line():
     assert len(read_names(",".join(f"class {number}" for number in range(99))).classes) == 99
     names = read_names('card_arrival, "fees, costs",P1: urgent,LostCard,, Card_Arrival')

@@ -18,8 +18,8 @@ from .names import GivenNames, Names, read_names
 
 # The names are adapted to this many distinct texts. A linear fit to their logits serves the rest.
 SAMPLED_TEXTS = 10_000
-# This brings the mean confidence near the accuracy, on files with many classes.
-SLOPE = 0.75
+# These slopes, for 2 and for 100 names, brought the mean confidence near the accuracy.
+SLOPES = 0.4, 0.77
 
 
 def ask_names(
@@ -56,6 +56,7 @@ def _score(
     np.random.default_rng(0).shuffle(distinct)
     probabilities = np.zeros((len(distinct) + 1, len(name_vectors)), np.float32)
     fits, line = np.zeros(len(distinct) + 1, np.float32), None
+    slope = float(np.interp(np.log(len(name_vectors)), np.log([2, 100]), SLOPES))
     for start in track(range(0, len(distinct), SAMPLED_TEXTS), "Classifying"):
         vectors = space.encode(distinct[start : start + SAMPLED_TEXTS])
         known = np.flatnonzero(vectors.any(axis=1))
@@ -64,7 +65,7 @@ def _score(
         logits = vectors @ line[0] + line[1] if line else adapt_names(vectors, name_vectors)
         if line is None and len(distinct) > SAMPLED_TEXTS:
             line = Ridge(vectors).fit(logits)
-        probabilities[start + known] = softmax(SLOPE * logits)
+        probabilities[start + known] = softmax(slope * logits)
         fits[start + known] = logits.max(axis=1)
     # A text in which nothing is known gets the classes' shares of the file.
     sizes, is_unknown = probabilities.sum(axis=0) + 1, ~probabilities[:-1].any(axis=1)

@@ -1,6 +1,7 @@
 """Classes that are given by name, with or without descriptions."""
 
 import csv
+import logging
 import os
 import re
 from collections.abc import Iterable, Mapping
@@ -19,6 +20,11 @@ GivenNames = str | os.PathLike[str] | Mapping[Any, str | Iterable[str]] | Iterab
 MAX_CLASSES = 5000
 NAME_HEADERS = "name", "class", "label", "category", "intent", "topic", "class name", "classes"
 DESCRIPTION_HEADERS = "description", "descriptions", "definition", "example", "examples", "text"
+
+# Two letters, or one Chinese, Japanese or Korean character.
+_WORD = re.compile(r"[^\W\d]{2}|[\u2e80-\ud7ff]")
+
+logger = logging.getLogger(__name__)
 
 
 class Names(NamedTuple):
@@ -90,7 +96,7 @@ def _gather(described: Iterable[tuple[Any, Any]]) -> Names:
             raise TextsimError(f"{name!r:.40} is not a class's name.")
         # "card_arrival" and "CardArrival" are read as words. A code such as "P1" says nothing.
         words = re.sub(r"_+|(?<=[a-z])(?=[A-Z][a-z])", " ", str(name)).strip()
-        opening = f"{words}: " if re.search(r"[^\W\d]{2}", words) else ""
+        opening = f"{words}: " if _WORD.search(words) else ""
         listed = description if isinstance(description, list | tuple) else [description]
         wordings = [opening + as_text(one) for one in listed if not is_blank(one)] or [words]
         classes.setdefault(str(name).casefold(), (name, []))[1].extend(wordings)
@@ -99,4 +105,6 @@ def _gather(described: Iterable[tuple[Any, Any]]) -> Names:
             f"Found {len(classes):,} class name(s), and the limits are 2 to {MAX_CLASSES:,}. Part "
             'the names by commas, as in "refund,late delivery", or name a file with one a line.'
         )
+    if codes := [name for name, wordings in classes.values() if not _WORD.search(wordings[0])]:
+        logger.warning(f"These names say nothing without a description: {codes[:10]}")
     return Names(*map(list, zip(*classes.values(), strict=True)))
