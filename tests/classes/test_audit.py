@@ -49,6 +49,11 @@ def test_conflicts_are_copies_with_different_labels(blank):
     assert found.conflicts == [[65, 99], [1, 96]]
 
 
+def test_near_copies_that_differ_in_the_deciding_word_are_no_conflict(blank):
+    extra = [f"We want to know a lot more about all the {words}" for words in ("lemons", "donkeys")]
+    assert audit(blank, TEXTS + extra, [*LABELS, 0, 2]).conflicts == []
+
+
 def test_a_class_split_at_random_overlaps(blank):
     labels = np.array(["fruit", "tool", "animal"], object)[LABELS]
     labels[np.random.default_rng(0).permutation(32)[:16]] = "food"

@@ -118,6 +118,7 @@ def test_wrapping_is_set_aside_unless_raw(blank):
         ("a.csv", 'fee,"costs, charges"\nlate,not here\n'),
         ("a.csv", 'id,Description,Label\n1,"costs, charges",fee\n2,not here,late\n'),
         ("a.csv", "queue;description\nfee;costs, charges\nlate;not here\n"),
+        ("a.csv", 'Our queues\n\nname,description\nfee,"costs, charges"\nlate,not here\n'),
         ("a.tsv", "name\tmeaning\nfee\tcosts, charges\nlate\tnot here\n"),
         ("a.json", json.dumps({"fee": "costs, charges", "late": ["not here"]})),
         ("a.jsonl", '{"name":"fee","text":"costs, charges"}\n{"name":"late","text":"not here"}'),
@@ -132,6 +133,12 @@ def test_files_of_names(tmp_path, name, content):
 def test_codes_without_descriptions_get_a_warning(caplog):
     read_names({"P1": None, "P2": "urgent", "refund": None})
     assert caplog.messages == ["These names say nothing without a description: ['P1']"]
+
+
+@pytest.mark.parametrize("lines", ["fee\nlate", "name\nfee\nlate", "fee, costs\nlate, not here"])
+def test_a_first_line_is_a_header_only_by_its_words(tmp_path, lines):
+    (tmp_path / "a.csv").write_text(lines)
+    assert read_names(tmp_path / "a.csv").classes == ["fee", "late"]
 
 
 def test_names_in_a_line():

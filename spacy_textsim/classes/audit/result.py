@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core.pages import render_page
-from ...core.texts import is_missing
+from ...core.texts import is_missing, number_distinct
 from ...io.results import Result
 from ...vectors.content import Content
 from ..labelling.classification import choose_label_type
-from ..labels import LabelledTexts
+from ..labels import LabelledTexts, rank_in_class
 
 # A label is doubtful from this doubt on, if another is likelier than all the rest together.
 MIN_DOUBT = 0.95
@@ -77,18 +77,17 @@ class Audit(Result):
 
     @cached_property
     def conflicts(self) -> list[list[int]]:
-        checked, groups = self._checked, defaultdict(list)
-        for row, group in compress(
-            zip(checked.rows, checked.copies, strict=True), checked.is_labelled
-        ):
-            groups[group].append(int(row))
-        mixed = [
-            rows for rows in groups.values() if len({str(self.labels[row]) for row in rows}) > 1
-        ]
-        # Exact repeats come first.
-        return sorted(
-            mixed, key=lambda rows: len({self.content.texts[row] for row in rows}) / len(rows)
-        )
+        rows, _, is_labelled, copies, _, _ = self._checked
+        groups = defaultdict(list)
+        for row, copy in zip(rows[is_labelled].tolist(), copies[is_labelled], strict=True):
+            # One word can set near copies in different classes, and then their suggestions differ.
+            groups[copy, str(self.suggested_labels[row])].append(row)
+        found = []
+        for members in groups.values():
+            numbers, labels = number_distinct(str(self.labels[row]) for row in members)
+            if len(numbers) > 1:  # The labels take turns, so that a page's few rows show them all.
+                found.append([members[at] for at in rank_in_class(labels).argsort(kind="stable")])
+        return sorted(found, key=self._measure_variety)
 
     @cached_property
     def overlaps(self) -> list[Overlap]:
@@ -134,6 +133,9 @@ class Audit(Result):
         for row, marks in zip(rows.tolist(), chosen, strict=True):
             cells[row] = names[marks].tolist() if as_lists else names[marks.argmax()]
         return cells
+
+    def _measure_variety(self, rows: list[int]) -> float:
+        return len({self.content.texts[row] for row in rows}) / len(rows)
 
     def _sort(self, rows: np.ndarray) -> list[int]:
         return rows[np.argsort(-self.doubts[rows], kind="stable")].tolist()

@@ -49,7 +49,7 @@ def weigh(
     chances = softmax(np.tensordot(weights, evidence, 1))
     own = chances[np.arange(len(given)), given].reshape(len(targets), -1).min(axis=1)
     probabilities = chances[:, 1].reshape(targets.shape) if is_multilabel else chances
-    return Weighed(probabilities, 1 - own, (1 - noise) * own < noise / choices)
+    return Weighed(probabilities, 1 - own.astype(float), (1 - noise) * own < noise / choices)
 
 
 def _fit(evidence: np.ndarray, given: np.ndarray, usual: list[float]) -> tuple[np.ndarray, float]:

@@ -50,7 +50,7 @@ class Classification(Result):
     def render_page(self) -> str:
         members: dict[Any, dict[str, None]] = {label: {} for label in [*self.classes, None]}
         for row in np.argsort(-self.confidences, kind="stable").tolist():
-            members[self.labels[row]][self.content.texts[row]] = None
+            members[self.labels[row]][self.content.originals[row]] = None
         sizes = Counter(self.labels)
         classes = [
             (label, sizes[label], texts[:TEXTS_SHOWN], texts[TEXTS_SHOWN:][-TEXTS_SHOWN:])

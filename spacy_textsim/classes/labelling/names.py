@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -14,6 +15,7 @@ from ...io.cells import as_text, is_blank
 from ...io.formats import EXTENSIONS, extension_of
 from ...io.options import ReadOptions
 from ...io.readers import read_rows
+from ...io.rows import Rows
 
 GivenNames = str | os.PathLike[str] | Mapping[Any, str | Iterable[str]] | Iterable[Any]
 
@@ -64,26 +66,38 @@ def _split_line(line: Any) -> tuple[Any, str | None]:
 
 
 def _read_file(path: Path) -> Iterable[tuple[Any, Any]]:
-    # Names and descriptions look like a header, so only a header's usual words are taken for one.
     is_grid = extension_of(path) in ("csv", "tsv", "xlsx")
-    rows = read_rows(path, ReadOptions(header_row=0 if is_grid else None))
-    headers, columns = rows.columns, list(map(rows.values, rows.columns))
-    if is_grid:
-        headers = [as_text(cells[0]) for cells in columns]
-    named, described = (_find(headers, usual) for usual in (NAME_HEADERS, DESCRIPTION_HEADERS))
-    if is_grid and (named is not None or described):
-        columns = [cells[1:] for cells in columns]
-    elif not is_grid and named is None and len(rows) == 1 < len(columns):  # one JSON object
-        return zip(headers, (cells[0] for cells in columns), strict=True)
+    rows = _read_grid(path) if is_grid else read_rows(path)
+    named, described = _find_columns(rows)
+    columns = list(map(rows.values, rows.columns))
+    if not is_grid and named is None and len(rows) == 1 < len(columns):  # one JSON object
+        return zip(rows.columns, (cells[0] for cells in columns), strict=True)
     names = columns[named or 0]
     if len(columns) == 1:
         return map(_split_line, names)
     return zip(names, columns[int(not named) if described is None else described], strict=True)
 
 
-def _find(headers: list[str], usual: tuple[str, ...]) -> int | None:
-    found = [header.strip().lower().replace("_", " ") for header in headers]
-    return next((found.index(header) for header in usual if header in found), None)
+def _read_grid(path: Path) -> Rows:
+    """A name with its description looks like a header, so only the usual words make one."""
+    for header_row in None, 1:
+        with suppress(TextsimError):
+            named, described = _find_columns(
+                rows := read_rows(path, ReadOptions(header_row=header_row))
+            )
+            if named is not None or described:
+                return rows
+    with suppress(TextsimError):
+        return read_rows(path, ReadOptions(header_row=0))
+    return read_rows(path, ReadOptions(header_row=0, delimiter=","))
+
+
+def _find_columns(rows: Rows) -> list[int | None]:
+    headers = [header.strip().lower().replace("_", " ") for header in rows.columns]
+    return [
+        next((headers.index(header) for header in usual if header in headers), None)
+        for usual in (NAME_HEADERS, DESCRIPTION_HEADERS)
+    ]
 
 
 def _gather(described: Iterable[tuple[Any, Any]]) -> Names:
