@@ -64,7 +64,7 @@ def keyphrases(
     ):
         from ..cluster.columns import make_keyphrases
 
-        job.annotate(make_keyphrases, **{name: value for name, value in settings.items() if value})
+        job.annotate(make_keyphrases, **settings)
         return
     inputs = [file, *(Path(one) for one in (stop_words, keep) if one and names_file(one))]
     check_output(output, *inputs)
@@ -80,4 +80,4 @@ def keyphrases(
     result = counted if summary else found
     page = counted.render_page() if report else None
     write_rows_and_page(table.with_columns(**result.list_columns()), output, page, report)
-    logger.info("\n".join([*found.notes, result.summarize()]))
+    logger.info("\n".join([*found.content.notes, result.summarize()]))

@@ -1,6 +1,6 @@
 """Keyphrases from whatever a pipeline has."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..core.errors import TextsimError
 from ..core.progress import track
 from ..core.texts import Text, get_strings
 from ..io.results import get_row_labels
-from ..text.cleaning.cleaner import RAW
+from ..text.cleaning.cleaner import RAW, Cleaner
 from ..vectors.content import Content, choose_cleaner, read_content
 from ..vectors.foreign import MULTILINGUAL, Foreign
 from ..vectors.job_encoder import EncoderChoice, choose_encoder, lend_table
@@ -58,7 +58,8 @@ def find_keyphrases(
     RAISES: Most texts are in a language that the model does not know, or `top` is under 1.
     """
     job = _Job(nlp, encoder, top, stop_words, keep)
-    content = job.read(get_strings(texts), raw, source)
+    strings = get_strings(texts)
+    content = job.read(strings, job.choose_cleaner(raw, strings), source)
     return Keyphrases(job.run(content), content, str(nlp.lang), source, get_row_labels(texts))
 
 
@@ -71,10 +72,14 @@ def list_keyphrases(
     stop_words: Iterable[str] = (),
     keep: Iterable[str] = (),
     raw: bool = False,
+    cleaner: Cleaner | None = None,
 ) -> list[list[str]]:
-    """The same for any part of a file: it learns nothing from the texts, and refuses none."""
+    """The same for any part of a file: it learns nothing from the texts, and refuses none.
+
+    `cleaner` is one that has learned from the whole file.
+    """
     job = _Job(nlp, encoder, top, stop_words, keep)
-    found = job.run(job.read(get_strings(texts), raw, None))
+    found = job.run(job.read(get_strings(texts), cleaner or job.choose_cleaner(raw), None))
     return [[phrase.text for phrase in phrases] for phrases in found]
 
 
@@ -97,12 +102,14 @@ class _Job:
         self.limit = top or self.pipe.limit
         self.word_lists = self.pipe.word_lists.extend(WordLists(stop_words, keep))
 
-    def read(self, texts: list[str], raw: bool, source: str | None) -> Content:
-        """`source` names a whole file. A tagger learned what recurs from its training texts."""
-        cleaner = RAW if raw else self.pipe.cleaner
-        if self.ranks:
-            cleaner = choose_cleaner(self.nlp, cleaner.is_raw, texts if source else ())
-        elif self.pipe.needs_pipeline:  # Nothing says which languages another tok2vec knows.
+    def choose_cleaner(self, raw: bool, file_texts: Sequence[str] = ()) -> Cleaner:
+        """A tagger learned what recurs from its training texts."""
+        own = RAW if raw else self.pipe.cleaner
+        return choose_cleaner(self.nlp, own.is_raw, file_texts) if self.ranks else own
+
+    def read(self, texts: list[str], cleaner: Cleaner, source: str | None) -> Content:
+        """Only a whole file, which `source` names, is refused for its language."""
+        if not self.ranks and self.pipe.needs_pipeline:  # Another tok2vec may know any language.
             said = cleaner.clean(texts)
             return Content(texts, said, cleaner, Foreign(said, MULTILINGUAL, None))
         return read_content(

@@ -73,6 +73,7 @@ def make_keyphrase_ranker(
         **_SHARED_SETTINGS,
         "alpha": 0.5,
         "hints": True,
+        "hidden_share": 0.3,
         "sequence_loss": True,
         "threshold": None,
         "max_phrases": None,
@@ -98,6 +99,7 @@ def make_keyphrase_tagger(
     keep: list[str],
     alpha: float,
     hints: bool,
+    hidden_share: float,
     sequence_loss: bool,
     threshold: float | None,
     max_phrases: int | None,
@@ -109,6 +111,7 @@ def make_keyphrase_tagger(
     refuse_second_writer(nlp, name, f"doc.spans['{key}']")
     for setting, is_valid, wanted in (
         ("alpha", 0 <= alpha < 1, "at least 0 and under 1"),
+        ("hidden_share", 0 <= hidden_share < 1, "at least 0 and under 1"),
         ("threshold", threshold is None or 0 <= threshold <= 1, "from 0 to 1"),
         ("max_phrases", max_phrases is None or max_phrases > 0, "at least 1"),
     ):
@@ -123,6 +126,7 @@ def make_keyphrase_tagger(
         word_lists=WordLists(stop_words, keep),
         alpha=alpha,
         hints=hints,
+        hidden_share=hidden_share,
         sequence_loss=sequence_loss,
         threshold=threshold,
         max_phrases=max_phrases,

@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model
 
-from ..core.calibration import fit_logistic
 from ..core.errors import TextsimError
 from ..core.pipes import TrainedBatchPipe
 from ..core.progress import track
@@ -24,19 +23,20 @@ from .passages import Passage, read_passages
 from .phrase_pipe import PhrasePipe
 from .tagger.batches import DocMaker, cut_by_tokens
 from .tagger.choice import (
-    UNTUNED_PULL,
+    MEMORY_EVIDENCE,
+    NEW_TEXT_COUNT,
     UNTUNED_THRESHOLD,
     UNTUNED_WEIGHTS,
     Candidates,
     choose_phrases,
     drop_barred,
-    fit_cut,
     list_candidates,
+    tune_choice,
 )
 from .tagger.cleaning import clean_examples, learn_cleaner
 from .tagger.hints import PhraseHints
 from .tagger.measures import list_gold, measure_joint_loss, name_phrases, score_head, score_spans
-from .tagger.memory import PhraseMemory
+from .tagger.memory import hash_spans
 from .tagger.span_labels import label_tokens, weigh_valid_labels
 from .word_lists import WordLists
 
@@ -66,6 +66,7 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         word_lists: WordLists,
         alpha: float,
         hints: bool,
+        hidden_share: float,
         sequence_loss: bool,
         threshold: float | None,
         max_phrases: int | None,
@@ -75,6 +76,7 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         self.model = model
         self.alpha = alpha
         self.uses_hints = hints
+        self.hidden_share = hidden_share
         self.sequence_loss = sequence_loss
         self.threshold = threshold
         self.max_phrases = max_phrases
@@ -182,22 +184,15 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         texts = [example.text for example in examples]
         given = texts if self.needs_pipeline else [example.predicted for example in examples]
         docs = self._make_docs(given, read_passages(self.cleaner, texts), self.needs_pipeline)
-
-        def is_right(text: int, start: int, end: int) -> bool:
-            return docs[text][start:end].text.lower() in gold[text]
-
-        candidates = self._list_candidates(docs)
-        hits = list(map(is_right, candidates.texts.tolist(), *candidates.bounds.T.tolist()))
-        weights = fit_logistic(candidates.evidence, np.array(hits), UNTUNED_WEIGHTS, UNTUNED_PULL)
-        choices = choose_phrases(
-            candidates, weights, 0, self.max_phrases or DEFAULT_MAX_PHRASES, len(docs)
-        )
-        ranked = [
-            [(score, is_right(text, start, end)) for start, end, score in own]
-            for text, own in enumerate(choices)
-        ]
-        threshold, count = fit_cut(ranked, sum(map(len, gold)))
-        self.cfg.update(weights=weights, threshold=threshold, count=count)
+        counts = np.ones(len(docs), np.int64)
+        if self.uses_hints:
+            tokens, spans = self._read_examples(examples)
+            is_known = self.hints.phrases.knows(hash_spans(tokens.words, spans))
+            counts[np.setdiff1d(tokens.texts[spans[:, 0]], tokens.texts[spans[is_known, 0]])] = (
+                NEW_TEXT_COUNT
+            )
+        limit = self.max_phrases or DEFAULT_MAX_PHRASES
+        self.cfg.update(tune_choice(self._list_candidates(docs), docs, gold, counts, limit))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = [example for example in examples if self.key in example.reference.spans]
@@ -214,21 +209,16 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         }
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        memories = self.hints._asdict()
+        memories = self.hints.to_arrays()
         nodes, arrays = dump_model(self.model)
-        for name, memory in memories.items():
-            arrays.update({f"{name}/{field}": array for field, array in memory._asdict().items()})
         settings = {"cfg": self.cfg, "nodes": nodes, "cleaner": self.own_cleaner.to_settings()}
-        return pack("tagger", settings, arrays)
+        return pack("tagger", settings, arrays | memories)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
         settings, arrays = unpack("tagger", data)
-        memories = [
-            PhraseMemory(*(arrays.pop(f"{name}/{field}").copy() for field in PhraseMemory._fields))
-            for name in PhraseHints._fields
-        ]
+        hints = PhraseHints.take_arrays(arrays)
         restore_model(self.model, settings["nodes"], arrays)
-        self.cfg, self._hints = settings["cfg"], PhraseHints(*memories)
+        self.cfg, self._hints = settings["cfg"], hints
         self.own_cleaner = Cleaner.from_settings(settings.get("cleaner"))
         return self
 
@@ -236,7 +226,7 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         """A listener must read the Docs that its tok2vec was given."""
         if self.needs_pipeline:
             return examples
-        return clean_examples(examples, self.cleaner, self._make_docs.nlp, self.key)
+        return clean_examples(examples, self.cleaner, self._make_docs, self.key)
 
     def _read_examples(self, examples: Sequence[Example]) -> tuple[TokenBatch, np.ndarray]:
         """The tokens, and the gold spans' (start, end) among them."""
@@ -250,7 +240,9 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
 
     def _describe(self, tokens: TokenBatch, gold: np.ndarray | None = None) -> np.ndarray:
         hints = self.hints
-        return hints.describe(tokens, gold) if self.uses_hints else np.zeros((len(tokens), 0), "f")
+        if not self.uses_hints:
+            return np.zeros((len(tokens), 0), "f")
+        return hints.describe(tokens, gold, 0 if gold is None else self.hidden_share)
 
     def _predict_logits(self, docs: Sequence[Doc], tokens: TokenBatch) -> list[np.ndarray]:
         hints, edges = self._describe(tokens), np.append(tokens.starts, len(tokens))
@@ -269,4 +261,6 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
     def _list_candidates(self, docs: Sequence[Doc]) -> Candidates:
         tokens = TokenBatch(docs)
         _, logits = self._predict_logits(docs, tokens)
-        return list_candidates(logits, tokens, self.hints.phrases, self.cfg["edge_punctuation"])
+        found = list_candidates(logits, tokens, self.hints.phrases, self.cfg["edge_punctuation"])
+        found.evidence[:, MEMORY_EVIDENCE] *= self.uses_hints
+        return found

@@ -40,13 +40,19 @@ def read_passages(
     cleaner: Cleaner, originals: Sequence[str], said: Sequence[str] | None = None
 ) -> list[Passage]:
     """`said` is the cleaner's answer, if that is at hand."""
-    pairs = zip(originals, cleaner.clean(originals) if said is None else said, strict=True)
-    return [Passage(own) if own == text else _trace(cleaner, text) for text, own in pairs]
+    passages = list(map(Passage, originals))
+    rows: Sequence[int] = range(len(originals))
+    if said is not None:
+        rows = [row for row in rows if said[row] != originals[row]]
+    for place, draft in cleaner.unwrap([originals[row] for row in rows]):
+        traced = Traced(draft.text, *draft.find_offsets())
+        passages[rows[place]] = _part_at_gaps(traced, originals[rows[place]])
+    return passages
 
 
-def _trace(cleaner: Cleaner, original: str) -> Passage:
+def _part_at_gaps(traced: Traced, original: str) -> Passage:
     """A line ends where words or a link were taken out, so that no phrase joins the two sides."""
-    text, starts, ends = traced = cleaner.trace(original)
+    text, starts, ends = traced
     letters = list(text)
     for at in (np.flatnonzero(starts[2:] - ends[:-2] > 1) + 1).tolist():
         if text[at] == " " and _INLINE.sub("", original[ends[at - 1] : starts[at + 1]]):

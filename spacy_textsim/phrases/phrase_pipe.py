@@ -87,5 +87,7 @@ def finish_phrases(
     """The phrases to keep come first, and all offsets point into the original texts."""
     return [
         passage.restore((put_first(passage.text, own, phrases) if own else phrases)[:limit])
+        if own or passage.traced or len(phrases) > limit
+        else phrases
         for passage, own, phrases in zip(passages, kept, found, strict=True)
     ]

@@ -11,18 +11,14 @@ class Keyphrases(Result):
     """The key phrases of each text. Its page is that of `to_summary()`.
 
     phrases: For each text a list of `Keyphrase`, best first.
-    notes: Lines on what was set aside, and on texts in another language.
+    content: What was read of the texts. Its `notes` say what was set aside or is foreign.
     """
 
     def __init__(
         self, phrases: list[list[Keyphrase]], content: Content, lang: str, source: str, labels: Any
     ) -> None:
         self.phrases, self.row_labels = phrases, labels
-        self._content, self._lang, self._source = content, lang, source
-
-    @property
-    def notes(self) -> list[str]:
-        return self._content.notes
+        self.content, self._lang, self._source = content, lang, source
 
     def to_summary(self, by: Iterable[Any] | None = None, top: int | None = None) -> PhraseSummary:
         """Count the rows that list each phrase, as `--summary` does.
@@ -32,7 +28,7 @@ class Keyphrases(Result):
         RETURNS: A `PhraseSummary`, with its own `to_frame` and `to_html`.
         RAISES: `by` has another length than the texts.
         """
-        return PhraseSummary(self.phrases, self._content, self._lang, self._source, by, top)
+        return PhraseSummary(self.phrases, self.content, self._lang, self._source, by, top)
 
     def summarize(self) -> str:
         return f"{sum(map(bool, self.phrases)):,} of {len(self.phrases):,} rows have key phrases."
@@ -42,7 +38,7 @@ class Keyphrases(Result):
 
     def list_shown_columns(self) -> Mapping[str, Any]:
         joined = [", ".join(own) for own in self.list_columns()[KEY]]
-        return {"text": self._content.originals, KEY: joined}
+        return {"text": self.content.originals, KEY: joined}
 
     def render_page(self) -> str:
         return self.to_summary().render_page()

@@ -41,6 +41,18 @@ def test_hashtags_train_a_tagger_that_needs_none(textsim, quick):
     assert doc.spans["keyphrases"][0].text == "Heat Pump"
 
 
+def test_what_recurs_in_training_is_saved_and_set_aside(textsim, quick):
+    footer = "\n\nOakfield Garden Centre, growing with you since 1982"
+    rows = [{**row, "text": f"<p>{row['text']}</p>{footer}"} for row in srsly.read_jsonl(POSTS)]
+    srsly.write_jsonl("posts.jsonl", rows)
+    textsim("train", "keyphrases", "posts.jsonl", "-o", "model", "--config", quick)
+    nlp, text = spacy.load("model"), "Is a heat pump worth it for us?"
+    docs = nlp(text), nlp(text + footer)
+    plain, wrapped = (doc.spans["keyphrases"] for doc in docs)
+    assert [span.text for span in wrapped] == ["heat pump"]
+    assert wrapped.attrs == plain.attrs
+
+
 def test_spans_train_on_a_base_pipeline_whose_vectorizer_has_its_own_name(textsim, quick, corpus):
     base = spacy.blank("en")
     base.add_pipe("sif_vectorizer", name="table")
@@ -82,6 +94,7 @@ def test_stock_training_runs_the_papers_config(corpus, tmp_path):
         ("a.txt", "no tags\nat all", "no text has a hashtag"),
         ("a.csv", "text,keyphrases\ngreen tea,coffee", "no text holds"),
         ("a.csv", "text,keyphrases\ngreen tea,tea", "too few"),
+        ("a.txt", "Ich weiß nicht, warum meine #Karte heute nicht geht\n" * 9, "German"),
         ("a.spacy", "text", "not a DocBin"),
     ],
 )

@@ -154,6 +154,8 @@ def test_a_long_text_takes_memory_in_proportion(ranker):
     ("lang", "text", "expected"),
     [
         ("ru", "Как оплатить счёт за горячую воду?", {"счёт", "горячую воду"}),
+        ("ru", "Моя карта не работает", {"карта не работает"}),
+        ("de", "Die Karte funktioniert nicht.", {"Karte funktioniert nicht"}),
         ("zh", "我的信用卡在北京丢了。", {"信用卡", "北京"}),
         ("de", "Die neue Heizung ist in dem alten Keller.", {"Heizung", "alten Keller"}),
     ],

@@ -7,7 +7,10 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from spacy_textsim import TextsimError
+from spacy_textsim.phrases.extractor import list_keyphrases
+from spacy_textsim.phrases.tagger.batches import DocMaker
 from spacy_textsim.phrases.tagger.choice import UNTUNED_THRESHOLD, fit_cut
+from spacy_textsim.phrases.tagger.cleaning import clean_examples, learn_cleaner
 from spacy_textsim.phrases.tagger.measures import list_gold
 from spacy_textsim.tables.tokenizer import build_tokenizer
 from tests.phrase_samples import fit, make_examples, train_tagger
@@ -79,6 +82,32 @@ def test_the_bulk_call_adds_no_words_to_the_vocabulary(trained):
     assert "zorblat" not in trained.vocab.strings
 
 
+def test_it_reads_what_a_text_says_and_takes_word_lists(trained):
+    plain = make_examples(trained, 1)[0].text
+    wrapped = f"<div><p>{plain}</p></div>\n\nSent from my iPhone"
+    tagger = reconfigure(trained, threshold=0)
+    expected, found = tagger.extract([trained.make_doc(plain), wrapped])
+    assert found == [one._replace(start=one.start + 8, end=one.end + 8) for one in expected]
+    doc = tagger(trained.make_doc(wrapped))
+    assert doc.spans["keyphrases"][0].text == expected[0].text
+    stopped, kept = expected[0].text.split()[0], plain.split()[-1]
+    [phrases] = list_keyphrases(trained, [wrapped], stop_words=[stopped], keep=[kept], top=2)
+    assert phrases[0] == kept
+    assert not any(stopped in phrase for phrase in phrases)
+
+
+def test_training_sets_wrapping_aside_but_never_the_labels(nlp, tickets):
+    footer = "Oakfield Garden Centre, growing with you since 1982"
+    texts = [f"{text}\n\n{footer}" for text in tickets]
+    cleaner = learn_cleaner(texts, [["order"]] * len(texts))
+    assert cleaner.clean(texts[:1]) == tickets[:1]
+    assert learn_cleaner(texts, [["Oakfield"]] * len(texts)).clean(texts[:1]) == texts[:1]
+    doc = nlp.make_doc("<div> Our heat pump is loud </div>")
+    doc.spans["k"] = [doc.char_span(10, 19)]
+    [example] = clean_examples([Example(doc, doc)], cleaner, DocMaker(nlp, "tagger"), "k")
+    assert (example.text, list_gold(example, "k")) == ("Our heat pump is loud", [(1, 3)])
+
+
 def test_displacy_shows_the_spans(trained):
     doc = trained(make_examples(trained, 1)[0].text)
     assert "KEYPHRASE" in displacy.render(doc, style="span", options={"spans_key": "keyphrases"})
@@ -86,7 +115,13 @@ def test_displacy_shows_the_spans(trained):
 
 @pytest.mark.parametrize(
     "settings",
-    [{"alpha": 0.1}, {"hints": False}, {"sequence_loss": False}, {"max_phrases": 1}]
+    [
+        {"alpha": 0.1},
+        {"hints": False},
+        {"hidden_share": 0.9},
+        {"sequence_loss": False},
+        {"max_phrases": 1},
+    ]
     + [{"model": {name: 3}} for name in ("window", "width")]
     + [{"model": {name: False}} for name in ("gated", "bidirectional")]
     + [{"model": {"tok2vec": change}} for change in ({"shapes": False}, {"hashed_rows": 0})],
@@ -96,7 +131,7 @@ def test_each_setting_takes_effect(settings):
     assert one.spans["keyphrases"].attrs != other.spans["keyphrases"].attrs
 
 
-@pytest.mark.parametrize("setting", ["alpha", "threshold", "max_phrases"])
+@pytest.mark.parametrize("setting", ["alpha", "hidden_share", "threshold", "max_phrases"])
 def test_a_setting_out_of_range_is_named(setting):
     with pytest.raises(TextsimError, match=setting):
         spacy.blank("en").add_pipe("keyphrase_tagger", config={setting: -1})

@@ -3,13 +3,14 @@
 import numpy as np
 
 from ...tables.terms import DIGIT, UPPER
-from .roles import MODIFIER, NOUN, UNIT_SIGNS, VERB
+from .roles import BREAK, MODIFIER, NOUN, UNIT_SIGNS, VERB
 from .spelling import Spelling
 from .word_classes import Word
 
 
 def mend_roles(words: Spelling, roles: np.ndarray) -> None:
     """Change the roles in place. Each step reads those that the steps before it left."""
+    roles[words.is_in(Word.VAGUE) & (roles == MODIFIER) & ~words.after(roles >= MODIFIER)] = BREAK
     for mend in (_mend_names, _mend_activities, _mend_letters, _mend_numbers, _mend_verbs):
         mend(words, roles)
 
@@ -31,7 +32,7 @@ def _mend_names(words: Spelling, roles: np.ndarray) -> None:
 def _mend_activities(words: Spelling, roles: np.ndarray) -> None:
     """As in "free parking" and "pay for parking", but not "I am parking" or "parking the car"."""
     has_subject = words.after(words.is_in(Word.AUXILIARY) | words.is_in(Word.FAILURE))
-    has_object = words.before(words.is_in(Word.DETERMINER))
+    has_object = words.before(words.is_in(Word.DETERMINER) | (roles == MODIFIER))
     is_noun = words.is_in(Word.ACTIVITY) | (
         words.ends_in("ing") & ~words.is_stop & words.after(words.is_in(Word.ARTICLE))
     )

@@ -48,15 +48,19 @@ def join_negations(
     for denial in _DENIAL.finditer(letters):
         start, core_end = denial.span("core")
         subject = _SUBJECT.search(letters, max(taken, start - _SUBJECT_REACH), start)
+        if classes[term_at[start]] & Word.PREPOSITION:
+            subject = None
         starts, ends = [start], [core_end]
-        if not denial["idle"]:
+        # "don't have" says nothing by itself.
+        is_idle = denial["idle"] or (not subject and denial[0].endswith("g"))
+        if not is_idle:
             starts = [subject.start(), start] if subject else starts
             ends = [denial.end(), denial.end() - len(denial["more"] or ""), core_end]
         fitting = [(a, b) for b in ends for a in starts if 1 < b - a <= max_words]
         if fitting:
             first, stop = term_at[fitting[0][0]], term_at[fitting[0][1] - 1] + 1
             stops[first], taken = stop, fitting[0][1]
-            roles[stop - 1] = VERB if denial["idle"] else NOUN
+            roles[stop - 1] = VERB if is_idle else NOUN
     return stops
 
 

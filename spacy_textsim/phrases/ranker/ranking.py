@@ -24,6 +24,8 @@ from .spelling import Spelling
 LENGTH_WEIGHT = 0.3
 REPEATS_WEIGHT = 0.2
 VERB_PENALTY = 0.2
+# A negation is the point of a complaint, but seldom that of an article.
+NEGATION_PENALTY, LONG_TERMS = 0.3, 80
 
 # A Doc with tags, and what it says.
 Tagged = tuple[Doc, Passage]
@@ -77,6 +79,7 @@ class Ranking:
             terms, roles, stops, self.max_words, self.verbs, self.has_rules
         )
         evidence = weigh_evidence(terms, lookup, candidates).T.astype(np.float64)
+        is_long = np.diff(terms.bounds)[candidates[:, TEXT]] > LONG_TERMS
         merits = (
             evidence[SIMILARITY]
             + self.position * evidence[POSITION]
@@ -84,6 +87,7 @@ class Ranking:
             + LENGTH_WEIGHT * evidence[LENGTH]
             + REPEATS_WEIGHT * evidence[REPEATS]
             - VERB_PENALTY * (candidates[:, HEAD] != NOUN)
+            - NEGATION_PENALTY * (stops[candidates[:, FIRST]] > 0) * is_long
         )
         rows, scores = choose_phrases(
             terms, lookup, candidates, merits, self.max_phrases, float(self.diversity)

@@ -23,7 +23,7 @@ class Word(IntEnum):
     LIGHT_VERB = 1 << 5  # may lead on to another: "won't let me pay"
     DETERMINER = 1 << 6
     PARTICLE = 1 << 7
-    PREPOSITION = 1 << 8  # a particle, unless a noun follows
+    PREPOSITION = 1 << 8  # a particle, unless a noun follows; as a negation, it has no subject
     ALTERNATIVE = 1 << 9
     IDLE = 1 << 10  # says little when negated: "not sure"
     NAME = 1 << 11  # a stop word that is a name when in capitals
@@ -35,6 +35,7 @@ class Word(IntEnum):
     TRANSITIVE = 1 << 17  # a verb if an object follows, else a plural
     ARTICLE = 1 << 18  # a determiner that only a noun phrase can follow
     VERB = 1 << 19  # one that the role model takes for a plural
+    VAGUE = 1 << 20  # a modifier that adds nothing to a phrase
 
 
 def classify_forms(forms: np.ndarray, lang: str) -> np.ndarray:

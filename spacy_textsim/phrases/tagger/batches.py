@@ -6,7 +6,7 @@ from typing import cast
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from spacy.vocab import create_vocab
+from spacy.vocab import Vocab, create_vocab
 
 from ...core.errors import TextsimError
 from ...core.links import run_earlier_components
@@ -45,14 +45,22 @@ class DocMaker:
             if isinstance(text, Doc) and passages[row].traced is None
         }
         strings = [one.text for row, one in enumerate(passages) if row not in docs]
-        made = iter(self._make(strings, needs_pipeline) if strings else ())
+        vocab = next((doc.vocab for doc in docs.values()), None)
+        made = iter(self._make(strings, needs_pipeline, vocab) if strings else ())
         return [docs[row] if row in docs else next(made) for row in range(len(given))]
 
-    def _make(self, strings: list[str], needs_pipeline: bool) -> list[Doc]:
+    def tokenize(self, text: str, vocab: Vocab) -> Doc:
+        """The Docs of a batch must share their vocabulary."""
+        doc = self.nlp.make_doc(text)
+        return doc if doc.vocab is vocab else Doc(vocab).from_bytes(doc.to_bytes())
+
+    def _make(self, strings: list[str], needs_pipeline: bool, vocab: Vocab | None) -> list[Doc]:
         if max(map(len, strings)) > self.nlp.max_length:
             raise TextsimError(f"A text has over {self.nlp.max_length:,} characters. Split it.")
         if needs_pipeline:
             return run_earlier_components(self.nlp, self.name, strings)
+        if vocab is not None:
+            return [self.tokenize(text, vocab) for text in strings]
         is_stock = type(self.nlp.tokenizer) is Tokenizer
         return list(map(self._get_own_tokenizer() if is_stock else self.nlp.make_doc, strings))
 

@@ -1,22 +1,27 @@
 """From the phrase head's logits to each text's best phrases."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
 
-from ...core.calibration import sigmoid
+from ...core.calibration import fit_logistic, sigmoid
 from ...nn.token_batch import TokenBatch
 from ..keyphrase import Stretches
 from .memory import PhraseMemory, hash_spans, key_by_text
 from .span_labels import list_likely_spans, weigh_valid_labels
 
 MIN_PROBABILITY = 0.005
-UNTUNED_WEIGHTS = [1.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+UNTUNED_WEIGHTS = [1.0] + [0.0] * 8
 UNTUNED_THRESHOLD = 0.35
 # How strongly tuning is drawn towards the network's own probability.
 UNTUNED_PULL = 5
+# The weights that version 0.1.0 saved end before these.
+MEMORY_EVIDENCE = slice(6, None)
+# In tuning, a text with only new phrases counts this many times. Later texts bring more of them
+# than a held-out part of the training file does.
+NEW_TEXT_COUNT = 3
 
 Choice = tuple[int, int, float]  # the first token, the end and the score
 
@@ -41,6 +46,7 @@ def list_candidates(
     _, best, phrases = np.unique(keys, return_index=True, return_inverse=True)
     phrase_totals, text_totals = np.bincount(phrases, chances), np.bincount(texts, chances)
     bounds, top, texts = bounds[best], chances[best], texts[best]
+    counts = memory.look_up(hash_spans(tokens.words, bounds))
     evidence = [
         np.log(top / np.maximum(1 - top, 1e-6)),
         np.ones(len(top)),
@@ -48,6 +54,8 @@ def list_candidates(
         np.log(phrase_totals / top),
         np.log(text_totals[texts]),
         np.log(bounds[:, 1] - bounds[:, 0]),
+        counts[:, 0] > 0,
+        np.log1p(counts),
     ]
     return Candidates(texts, bounds - tokens.starts[texts, None], np.column_stack(evidence))
 
@@ -85,12 +93,37 @@ def choose_phrases(
     return chosen
 
 
+def tune_choice(
+    candidates: Candidates,
+    docs: Sequence[Doc],
+    gold: Sequence[set[str]],
+    counts: np.ndarray,
+    limit: int,
+) -> dict[str, Any]:
+    """The weights, threshold and count that suit these texts, each taken `counts` times."""
+
+    def is_right(text: int, start: int, end: int) -> bool:
+        return docs[text][start:end].text.lower() in gold[text]
+
+    hits = np.array(list(map(is_right, candidates.texts.tolist(), *candidates.bounds.T.tolist())))
+    rows = np.arange(len(hits)).repeat(counts[candidates.texts])
+    pull = UNTUNED_PULL * float(counts.mean())
+    weights = fit_logistic(candidates.evidence[rows], hits[rows], UNTUNED_WEIGHTS, pull)
+    ranked = [
+        [(score, is_right(text, start, end)) for start, end, score in own]
+        for text, own in enumerate(choose_phrases(candidates, weights, 0, limit, len(docs)))
+    ]
+    repeated = [ranked[text] for text in np.arange(len(docs)).repeat(counts)]
+    threshold, count = fit_cut(repeated, counts @ list(map(len, gold)), float(counts.mean()))
+    return {"weights": weights, "threshold": threshold, "count": count}
+
+
 def fit_cut(
-    ranked: Sequence[Sequence[tuple[float, bool]]], wanted: int
+    ranked: Sequence[Sequence[tuple[float, bool]]], wanted: int, margin: float = 1
 ) -> tuple[float, int | None]:
     """The threshold and count a text with the best F1, given each text's (score, is right).
 
-    A change from the untuned cut must win about one more phrase.
+    A change from the untuned cut must win about `margin` more phrases.
     """
     rows = [(rank, *one) for own in ranked for rank, one in enumerate(own)]
     ranks, scores, is_right = np.array(rows, float).reshape(-1, 3).T
@@ -98,7 +131,7 @@ def fit_cut(
     def measure_gain(cut: tuple[float, int | None]) -> float:
         is_given = (scores >= cut[0]) & (ranks < (cut[1] or np.inf))
         doubt = 3 * abs(cut[0] - UNTUNED_THRESHOLD) + (cut[1] is not None)
-        return (is_right[is_given].sum() - doubt) / (is_given.sum() + wanted)
+        return (is_right[is_given].sum() - margin * doubt) / (is_given.sum() + wanted)
 
     counts = [None, *range(min(int(ranks.max(initial=0)), 20), 0, -1)]
     cuts = [(step / 40, count) for step in range(1, 29) for count in counts]

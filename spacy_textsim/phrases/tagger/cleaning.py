@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from spacy.language import Language
 from spacy.training import Example
 
 from ...text.cleaning.cleaner import RAW, Cleaner
 from ..passages import Passage, read_passages
+from .batches import DocMaker
 from .measures import list_gold
 
 MAX_LOST_SHARE = 0.005
@@ -27,17 +27,17 @@ def learn_cleaner(texts: Sequence[str], phrases: Sequence[Collection[str]]) -> C
 
 
 def clean_examples(
-    examples: Sequence[Example], cleaner: Cleaner, nlp: Language, key: str
+    examples: Sequence[Example], cleaner: Cleaner, make_docs: DocMaker, key: str
 ) -> list[Example]:
     passages = read_passages(cleaner, [example.text for example in examples])
     return [
-        example if passage.traced is None else _move_spans(example, passage, nlp, key)
+        example if passage.traced is None else _move_spans(example, passage, make_docs, key)
         for example, passage in zip(examples, passages, strict=True)
     ]
 
 
-def _move_spans(example: Example, passage: Passage, nlp: Language, key: str) -> Example:
-    doc = nlp.make_doc(passage.text)
+def _move_spans(example: Example, passage: Passage, make_docs: DocMaker, key: str) -> Example:
+    doc = make_docs.tokenize(passage.text, example.predicted.vocab)
     if key in example.reference.spans:
         gold = [example.predicted[first:stop] for first, stop in list_gold(example, key)]
         starts = passage.locate(np.arange(len(passage.text))[:, None] + [0, 1])[:, 0]

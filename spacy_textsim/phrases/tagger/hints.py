@@ -1,6 +1,6 @@
 """What a recurrent network is slow to find out: which phrases are known, and which recur."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -8,26 +8,53 @@ from ...core.compiled import kernel
 from ...nn.token_batch import TokenBatch
 from ...tables.hashes import MISSING, SEED, extend_hash, get_value, make_map, set_value
 from .memory import PhraseMemory
+from .neighbours import NeighbourMemory
 
 
 class PhraseHints(NamedTuple):
     phrases: PhraseMemory
     stems: PhraseMemory  # of the single words inside phrases
+    neighbours: NeighbourMemory | None = None  # Version 0.1.0 had none.
 
     @classmethod
     def fit(cls, tokens: TokenBatch, gold: np.ndarray) -> Self:
         phrases = PhraseMemory.fit(tokens.words, tokens.texts, gold)
-        return cls(phrases, PhraseMemory.fit(tokens.stems, tokens.texts, _split_spans(gold)))
+        stems = PhraseMemory.fit(tokens.stems, tokens.texts, _split_spans(gold))
+        return cls(phrases, stems, NeighbourMemory.fit(tokens, gold))
 
-    def describe(self, tokens: TokenBatch, gold: np.ndarray | None = None) -> np.ndarray:
-        """Float32, a row a token."""
+    @classmethod
+    def take_arrays(cls, arrays: dict[str, np.ndarray]) -> Self:
+        """The saved hints, whose arrays it removes from the others."""
+        kinds: Any = PhraseMemory, PhraseMemory, NeighbourMemory
+        memories = [
+            kind(*(arrays.pop(f"{name}/{field}").copy() for field in kind._fields))
+            for name, kind in zip(cls._fields, kinds, strict=True)
+            if f"{name}/counts" in arrays
+        ]
+        return cls(*memories)
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        memories = {name: memory for name, memory in self._asdict().items() if memory}
+        return {
+            f"{name}/{field}": array
+            for name, memory in memories.items()
+            for field, array in memory._asdict().items()
+        }
+
+    def describe(
+        self, tokens: TokenBatch, gold: np.ndarray | None = None, hidden_share: float = 0
+    ) -> np.ndarray:
+        """Float32, a row a token. For `hidden_share` of the texts, it remembers nothing."""
         words = None if gold is None else _split_spans(gold)
         columns = [
             self.phrases.describe(tokens.words, tokens.texts, gold).reshape(len(tokens), 12),
             self.stems.describe(tokens.stems, tokens.texts, words)[:, 0],
-            describe_repeats(tokens.stems, tokens.lengths),
+            *([self.neighbours.describe(tokens, gold)] if self.neighbours else []),
         ]
-        return np.column_stack(columns).astype(np.float32)
+        remembered = np.column_stack(columns).astype(np.float32)
+        if hidden_share:
+            remembered[(np.random.random(len(tokens.lengths)) < hidden_share)[tokens.texts]] = 0
+        return np.hstack([remembered, describe_repeats(tokens.stems, tokens.lengths)])
 
 
 def _split_spans(bounds: np.ndarray) -> np.ndarray:

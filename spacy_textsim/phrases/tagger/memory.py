@@ -11,7 +11,7 @@ from .span_labels import BEGIN, END, MIDDLE, SINGLE
 MAX_PHRASE_TOKENS = 8
 # In training, each other text is counted with this probability. Exact counts less the text's own
 # would give its label away to a network that knows the word.
-_KEPT_SHARE = 0.85
+KEPT_SHARE = 0.85
 
 
 @kernel
@@ -75,6 +75,11 @@ class PhraseMemory(NamedTuple):
     def knows(self, keys: np.ndarray) -> np.ndarray:
         return find_values(self.slots, keys) != MISSING
 
+    def look_up(self, keys: np.ndarray) -> np.ndarray:
+        """The counts of these phrases, with zeros for one that was never labelled."""
+        rows = find_values(self.slots, keys)
+        return self.counts[rows] * (rows != MISSING)[:, None]
+
     def describe(self, words: np.ndarray, texts: np.ndarray, gold: np.ndarray | None) -> np.ndarray:
         """(tokens, 4 labels, 3): how often it was labelled, as a rate, a count, and against the
         text's best rate. With `gold`, for training, a text's own labels are left out.
@@ -83,7 +88,7 @@ class PhraseMemory(NamedTuple):
         counts, owners = self.counts[found[:, 2]], texts[found[:, 0]]
         if gold is not None:
             counts[np.arange(len(found)), 1 - _is_gold(found, words, texts, gold)] -= 1
-            counts = np.random.binomial(np.maximum(counts, 0), _KEPT_SHARE)
+            counts = np.random.binomial(np.maximum(counts, 0), KEPT_SHARE)
         rates, best = counts[:, 0] / (counts.sum(axis=1) + 0.5), np.full(len(words), 1e-9)
         owners = np.searchsorted(texts, owners)
         np.maximum.at(best, owners, rates)

@@ -21,6 +21,8 @@ from ..phrase_pipe import PhrasePipe
 from .rows import PhraseReader
 
 MIN_EVAL_STEPS = 20
+# Further passes only learn the training phrases by heart, and then fewer new ones are found.
+MAX_PASSES, MIN_STEPS = 7, 3000
 
 
 def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], list[Doc]]:
@@ -42,6 +44,7 @@ def fit_schedule(config: Config, docs: Sequence[Doc]) -> None:
     """Evaluate a small corpus sooner, about once a pass, and so stop sooner."""
     training = config["training"]
     steps = max(sum(map(len, docs)) // training["batcher"]["size"], MIN_EVAL_STEPS)
+    training["max_steps"] = min(training["max_steps"], max(MAX_PASSES * steps + 1, MIN_STEPS))
     if steps < training["eval_frequency"]:
         patience = min(max(3 * steps, 10 * MIN_EVAL_STEPS), training["patience"])
         training.update(eval_frequency=steps, patience=patience)
