@@ -25,7 +25,7 @@ LENGTH_WEIGHT = 0.3
 REPEATS_WEIGHT = 0.2
 VERB_PENALTY = 0.2
 # A negation is the point of a complaint, but seldom that of an article.
-NEGATION_PENALTY, LONG_TERMS = 0.3, 80
+NEGATION_WEIGHT, LONG_TERMS = 0.3, 80
 
 # A Doc with tags, and what it says.
 Tagged = tuple[Doc, Passage]
@@ -87,7 +87,7 @@ class Ranking:
             + LENGTH_WEIGHT * evidence[LENGTH]
             + REPEATS_WEIGHT * evidence[REPEATS]
             - VERB_PENALTY * (candidates[:, HEAD] != NOUN)
-            - NEGATION_PENALTY * (stops[candidates[:, FIRST]] > 0) * is_long
+            + NEGATION_WEIGHT * (stops[candidates[:, FIRST]] > 0) * np.where(is_long, -1, 1)
         )
         rows, scores = choose_phrases(
             terms, lookup, candidates, merits, self.max_phrases, float(self.diversity)
