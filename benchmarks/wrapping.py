@@ -1,0 +1,135 @@
+"""Each job on short requests in wrapping, beside the same requests plain, and read raw.
+
+The wrappings were written after the cleaner's rules. Keep it so: do not fit a rule to them.
+"""
+
+import html
+import random
+import re
+
+import numpy as np
+import spacy
+from sklearn.metrics import normalized_mutual_info_score
+
+from spacy_textsim.classes.labels import read_classes
+from spacy_textsim.classes.training import train_classes
+from spacy_textsim.nn.configs import choose_config
+from spacy_textsim.phrases.extractor import find_keyphrases, list_keyphrases
+from spacy_textsim.text.cleaning.cleaner import clean
+from spacy_textsim.topics.finder import find_topics
+
+from .classes import read_in_scope, score, take_shots
+
+HEADER = ("wrapping", "Plain", "Wrapped", "Wrapped, read raw")
+
+FIRST_NAMES = ["Priya", "Tomasz", "Aoife", "Kwame", "Mei-Ling", "Jorge", "Hannah", "Yusuf"]
+SURNAMES = ["Raman", "Kowalski", "O'Neill", "Boateng", "McAllister", "da Silva", "Weber", "Demir"]
+MAILS = [
+    "{text}\n\nWith thanks and best wishes\n{name}\nAccounts Payable, Halden & Rowe LLP\n"
+    "T: 0161 496 {n} | M: 07700 90{n}\n\nHalden & Rowe LLP is a limited liability partnership. A "
+    "list of members is open to inspection at our head office. We do not accept service by email.",
+    "Good morning,\n\n{text}\n\n{name}\n\n*****\nPRIVATE: what you see above is meant for the "
+    "person it names and nobody else. Should it have reached you by accident, kindly tell us and "
+    "destroy every copy. Brightmoor Council cannot guarantee that it is free of harmful code.",
+    "{text}\n\nTyped with thumbs on a Fairphone\n\nOn {day} March 2025 at 09:{day}, Customer Care "
+    "<care@bank.example> wrote:\n> Thanks for getting in touch. How can we help?\n> Ref {n}",
+    "{text}\n\n--\n{name} (she/her)\nVolunteer coordinator, Riverside Food Bank\nEvery tin counts! "
+    "Donate today at https://riverside.example/give?utm_source=signature\nSave a tree: keep it on "
+    "the screen",
+]
+TICKETS = [
+    "##- Please type your reply above this line -##\n\nTicket #{n} from {name}\n\n{text}\n\n"
+    "Your request has been logged and an agent will be in touch within two working days.",
+    "<!-- Before you file this, look for an open issue -->\n**Summary of the problem**\n\n{text}\n\n"
+    "**Anything else?**\n\n_No response_\n\n- [X] I agree to follow the code of conduct",
+    "New enquiry from the website\nName: {name}\nMessage: {text}\nConsent to marketing: no",
+    "RT @user{n}: {text} https://t.co/x{n}Qz via @BankWatch",
+]
+PAGES = [
+    '<html xmlns:v="urn:schemas-microsoft-com:vml"><head><meta charset="utf-8"><!--[if gte mso 9]>'
+    "<xml><o:shapedefaults /></xml><![endif]--><style>p.MsoNormal {{font-family:Calibri}}</style>"
+    "</head><body lang=EN-GB><div class=WordSection1><p class=MsoNormal>{}</p></div></body></html>",
+    '<table role="presentation" width="100%"><tr><td style="font-family:\'Segoe UI\';color:#333">'
+    '<font size=2>{}</font></td></tr></table><img width=1 height=1 src="https://px.example/o.gif">',
+]
+_WORD = re.compile(r"[^\W_]+")
+
+
+def wrap(texts, layouts, is_one_line, seed):
+    """Each text gets one of the layouts, and half of them become HTML."""
+    rng, wrapped = random.Random(seed), []
+    for text in texts:
+        name = f"{rng.choice(FIRST_NAMES)} {rng.choice(SURNAMES)}"
+        slots = {"name": name, "n": rng.randrange(1000, 10_000), "day": rng.randrange(10, 29)}
+        one = rng.choice(layouts).format(text=text, **slots)
+        one = " ".join(one.split()) if is_one_line else one
+        page = rng.choice(PAGES).format(html.escape(one).replace("\n", "<BR>"))
+        wrapped.append(rng.choice([one, page]))
+    return wrapped
+
+
+def list_words(text):
+    return _WORD.findall(html.unescape(text).lower())
+
+
+def measure_topics(texts, labels, raw):
+    found = find_topics(spacy.blank("en"), texts, raw=raw)
+    return 100 * normalized_mutual_info_score(labels, found.topic_of)
+
+
+def train(texts, labels, raw):
+    config = choose_config(None, "classes.cfg", None)
+    nlp, _ = train_classes(config, read_classes(texts, labels), None, raw=raw)
+    return nlp.get_pipe("sif_classifier")
+
+
+def share_free(lists, plain):
+    """Of the lists of strings, those that hold only words of the plain text."""
+    pairs = zip(lists, plain, strict=True)
+    return 100 * np.mean(
+        [{*list_words(" ".join(one))} <= {*list_words(text)} for one, text in pairs]
+    )
+
+
+def share_whole(said, plain):
+    pairs = zip(said, clean(plain), strict=True)
+    return 100 * np.mean([{*list_words(text)} <= {*list_words(one)} for one, text in pairs])
+
+
+def measure(training, test, plain, plain_classifier, raw):
+    (texts, labels), nlp = test, spacy.blank("en")
+    found = find_keyphrases(nlp, texts, raw=raw).list_columns()["keyphrases"]
+    return {
+        "topic NMI": measure_topics(texts, labels, raw),
+        "accuracy": score(train(*training, raw).classify(texts), labels),
+        "accuracy, trained on plain texts": score(
+            plain_classifier.classify(texts, raw=raw), labels
+        ),
+        "phrase lists free of wrapping": share_free(found, plain),
+        "the same by the fixed rules alone": share_free(
+            list_keyphrases(nlp, texts, raw=raw), plain
+        ),
+        "texts that keep all their words": share_whole(texts if raw else clean(texts), plain),
+    }
+
+
+def run(corpora, names=("banking77", "clinc150"), raws=(False, True)):
+    suites = {
+        "mails": (MAILS, False),
+        "mails on one line": (MAILS, True),
+        "tickets": (TICKETS, False),
+    }
+    for name in names:
+        training = take_shots(read_in_scope(corpora, name, "train"), 0)
+        test = read_in_scope(corpora, name, "test")
+        classifier = train(*training, False)
+        plain = measure(training, test, test[0], classifier, False)
+        for suite, settings in suites.items():
+            splits = [
+                (wrap(rows[0], *settings, seed), rows[1])
+                for seed, rows in enumerate((training, test))
+            ]
+            columns = [plain, *(measure(*splits, test[0], classifier, raw) for raw in raws)]
+            for figure in plain:
+                cells = " | ".join(f"{column[figure]:.1f}" for column in columns)
+                yield f"| {name}, {suite}: {figure} | {cells} |"
