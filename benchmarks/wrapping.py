@@ -45,6 +45,19 @@ TICKETS = [
     "New enquiry from the website\nName: {name}\nMessage: {text}\nConsent to marketing: no",
     "RT @user{n}: {text} https://t.co/x{n}Qz via @BankWatch",
 ]
+FRESH = [
+    "{text}\n\nMany thanks,\n\n{name}\nSenior Analyst - Treasury Operations\nCarrow Mutual\n"
+    "Direct line: (415) 555-{n}\n\nE-mail is not a secure medium and may be intercepted or "
+    "corrupted. Nothing here is an offer to buy or sell securities, and past performance is no "
+    "guide to future results.",
+    "Hello there,\n{text}\nTa very much\n{name}\n\nSent on the go - apologies for any mistakes",
+    "{text}\n\n________________________________\nWe acknowledge the Traditional Owners of the land "
+    "on which we work.\nLindqvist Property Group, Level {day}, 200 George St, Sydney NSW 2000\n"
+    "Book a meeting with me: https://cal.example/lpg",
+    "[This sender is outside your organization. Be careful with links.]\n\n{text}\n\n"
+    "Virus-free. www.scanner.example\nDiese Nachricht ist vertraulich und nur für den Empfänger "
+    "bestimmt.",
+]
 PAGES = [
     '<html xmlns:v="urn:schemas-microsoft-com:vml"><head><meta charset="utf-8"><!--[if gte mso 9]>'
     "<xml><o:shapedefaults /></xml><![endif]--><style>p.MsoNormal {{font-family:Calibri}}</style>"

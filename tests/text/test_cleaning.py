@@ -31,6 +31,7 @@ WRAPPINGS = [
     "{}\n\nAda Lark\nNorvik Ltd\nada@norvik.example",
     "{}\nFollow us for news\n\nNorvik Ltd is registered in Norway.",
     "{}\n\nConfidential: any use by an unauthorised recipient is prohibited.",
+    "Hello,\n{}\n\nAda O'Lark",
     "{}\n\nTalk soon,\nAda",
     "{}\n   - Ada Lark",
     "{}\nAda (ada@norvik.example)",
@@ -141,6 +142,7 @@ def test_what_the_writer_said_stays(text, said):
         "{} Follow us for news and offers. We never ask for passwords.",
         "{}\n\nI work flexibly, so an answer can wait.",
         "{}\n\nAda Lark\nHead Gardener",
+        "Request {n} from Ada McLark\n{}\nWritten on a tiny keyboard",
         "@norvik {}",
     ],
 )
@@ -163,6 +165,9 @@ def test_what_recurs_is_learned_and_saved(wrapping):
         "{}\nThe replacement unit makes a grinding noise at night.",
         "{}\nThe unsubscribe link does not work.",
         "Unauthorised payment on the account\n{}",
+        "The parcel arrived wet.\n{}\nPlease send another one.",
+        "{}\nYour app crashes whenever the settings page is opened, and it loses all unsaved work. "
+        "Nobody answers the phone, and the last two updates made it slow on every tablet here.",
         "Payment page times out\n\n{}",
         "Could you please tell the team about this one? {}",
         "{} Please send a replacement as soon as possible.",
@@ -173,6 +178,25 @@ def test_what_many_writers_say_is_content(shared):
     texts = [shared.format(text, n=n) for n, text in enumerate(REQUESTS)]
     assert clean(texts) == texts
     assert clean(texts[:12] + REQUESTS) == texts[:12] + REQUESTS
+
+
+def test_requests_that_recur_too_stay_beside_their_footers():
+    said = [*REQUESTS[:3], "I was charged twice", "Replacement filter for kettle"]
+    footers = [
+        "Proud sponsor of the choir",
+        "Norvik Ltd",
+        "Typed on a tiny screen",
+        "Visit Bergen now",
+    ]
+    assert clean([f"{one}\n{footer}" for footer in footers for one in said]) == said * 4
+
+
+def test_names_vary_in_a_template_and_answers_stay():
+    names = ["Ada Lark", "Bo Lind", "Eva da Costa"] * 11
+    layout = "Name: {}\nMessage: {}\nColour: dark green and grey\nHandled by {} at the desk"
+    texts = [layout.format(name, text, name) for name, text in zip(names, REQUESTS, strict=False)]
+    texts[::2] = [text.replace("dark green and grey", "blue") for text in texts[::2]]
+    assert clean(texts)[:2] == [f"{REQUESTS[0]}\nblue", f"{REQUESTS[1]}\ndark green and grey"]
 
 
 def test_what_recurs_below_a_signature_needs_no_other_sign():

@@ -21,6 +21,8 @@ PAIRS_PER_STEP = 50_000
 # and of a large file only this share.
 DOUBTFUL_RANKS = -2.0, 2.0
 MIN_READ_CHARACTERS, READ_SHARE = 250_000, 0.02
+# Equal texts, which only their wrapping sets apart, are likely duplicates in any file.
+SAME_TEXT_LOGIT = 20
 
 # Some encoders give any two texts a high cosine. These show how high.
 _UNRELATED = [
@@ -106,6 +108,8 @@ class Likeness:
             rows, kinds = self.measure(pairs[step])
             out.ranks[step], out.prose[step] = self.model.rank(rows, kinds), kinds[:, PROSE]
             out.learned[step] = self.model.add_learned(rows)
+            is_same = np.fromiter(map(str.__eq__, *map(self._take, pairs[step].T)), bool)
+            out.learned[step] += SAME_TEXT_LOGIT * is_same
         return out
 
     def score(self, weighed: Weighed, rivals: np.ndarray | None = None) -> np.ndarray:

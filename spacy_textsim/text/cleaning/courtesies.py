@@ -5,18 +5,17 @@ from collections.abc import Iterator
 
 from .cues import GREETINGS
 from .draft import Edit, Kind
-from .voice import CONTACT, FIRST_PERSON, TROUBLE, is_said
+from .voice import CONTACT, FIRST_PERSON, FULL_NAME, NAME, TROUBLE, is_said
 
 MAX_SIGNATURE_LINES = 12
 MAX_SIGNATURE_LENGTH = 1500
 
-_NAME = r"[A-ZÀ-ÞА-Я][^\W\d_]{0,20}(?:['’-][^\W\d_]{1,20})?\.?"
 _ANYONE = (
     r"(?i:there|team|all|everyone|everybody|guys|folks|again|support|sirs?|madam|or|and|help ?desk"
     r"|customer|services?|care|friends|colleagues|sir/madam)\b"
 )
 _NO_ONE = re.compile(rf"\b{_ANYONE}")
-_HAIL = rf"\s*(?i:{GREETINGS})(?P<whom>(?:,? (?:{_ANYONE}|{_NAME})){{0,4}}?)"
+_HAIL = rf"\s*(?i:{GREETINGS})(?P<whom>(?:,? (?:{_ANYONE}|{NAME})){{0,4}}?)"
 _GREETING_LINE = re.compile(rf"{_HAIL}(?:,[ \t]*\n|[.!:;]*[ \t]*\n\n)")
 _GREETING = re.compile(
     rf"{_HAIL} ?(?:[.!:;]*\n|(?:[,!]+|(?<!M[rs])(?<!Dr)(?<!Mrs)\.| [-–—]) +|[，！])"
@@ -28,7 +27,7 @@ _ADDRESSEE = re.compile(r"\w+[.!]?")
 
 _FORMAL = (
     r"(?:best|kind|kindest|warm|warmest) (?:regards|wishes)|regards|(?:yours )?sincerely"
-    r"|yours (?:faithfully|truly)|с уважением"
+    r"|(?:thanks and )?best wishes|yours (?:faithfully|truly)|с уважением"
 )
 _THANKS = (
     r"(?:many )?(?:thanks|thank you|thx)(?: (?:very|so) much| a lot| again)?"
@@ -43,14 +42,15 @@ _CLOSING = re.compile(
     re.MULTILINE,
 )
 _SIGNED = re.compile(
-    rf"[\s~–—-]*(?:{_NAME}(?: (?:{_NAME}|van|von|de|der)){{0,3}}(?: *$|[,|] ?| +[|(<–-]| +\S+@)"
-    r"|[a-z]{2,12}$)"
+    rf"[\s~–—-]*(?:(?:{FULL_NAME}|{NAME}|[A-Z ]{{2,30}}?)(?: *$|[,|] ?| +[|(<–-]| +\S+@)|[a-z]{{2,12}}$)"
 )
+_LAST_NAME = re.compile(rf"(?:(?<=[^:\s])\n\n|(?<=[.!?])\s| -- ){FULL_NAME}(?: \(\w+/\w+\))?\s*\Z")
+_LAST_FIRST_NAME = re.compile(rf"(?<=[.!?])\n\n{NAME}\s*\Z")
 # What starts a signature that has no closing: two dashes, a rule, a dash and a name, or a name.
 _SIGNATURE_START = re.compile(
     r"\n[ \t]*+(?:(?P<dashes>--)|(?P<rule>[-_=*~+#]{3,}+))[ \t]*$| --(?= [A-Z])"
-    rf"|\n(?<=[\n.!?]\n)[ \t]*+(?P<signed>[-–—~]+ ?)(?={_NAME}(?: {_NAME})?\s*\Z)"
-    rf"|\n(?<=[\n.!?]\n)(?<!:\n\n)(?={_NAME}(?: {_NAME}){{0,2}}(?:\n|, | +[|(<]))",
+    rf"|\n(?<=[\n.!?]\n)[ \t]*+(?P<signed>[-–—~]+ ?)(?={NAME}(?: {NAME})?\s*\Z)"
+    rf"|\n(?<=[\n.!?]\n)(?<!:\n\n)(?={NAME}(?: {NAME}){{0,2}}(?:\n|, | +[|(<]))",
     re.MULTILINE,
 )
 _LINE = re.compile(r"\S.*")
@@ -96,6 +96,13 @@ def strip_signature(text: str) -> Iterator[Edit]:
         is_named = start["dashes"] and (not lines or _SIGNED.match(lines[0][0]))
         if is_named or start["signed"] or CONTACT.search(text, start.end(), end):
             yield Edit(start.start(), end, Kind.SIGNATURE)
+
+
+def strip_last_name(text: str) -> Iterator[Edit]:
+    """In a text that has other marks of a letter, a name at the very end is the writer's."""
+    start = max(len(text.rstrip()) - 100, 0)
+    if found := _LAST_NAME.search(text, start) or _LAST_FIRST_NAME.search(text, start):
+        yield Edit(*found.span(), Kind.SIGNATURE)
 
 
 def _find_end(lines: list[re.Match[str]], end: int, is_marked: bool = False) -> int:

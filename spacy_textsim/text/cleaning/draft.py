@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -58,10 +59,11 @@ class Draft:
             if edits := list(rule(self.text)):
                 self._rewrite(list(_choose(self.text, edits)))
 
-    def apply_unless_all(self, *rules: Rule) -> None:
+    @contextmanager
+    def keeping_something(self) -> Iterator[None]:
         """A text that is all wrapping stays as it stands."""
         text, pieces, rounds = self.text, len(self.pieces), len(self._rounds)
-        self.apply(*rules)
+        yield
         if not _SAYS_SOMETHING.search(self.text):
             self.text, self.pieces, self._rounds = text, self.pieces[:pieces], self._rounds[:rounds]
 

@@ -20,6 +20,7 @@ _OPAQUE = re.compile(
     r"|[^/]*\b(?:list-manage\.com|sendgrid\.net|safelinks\.protection|urldefense)\b"
 )
 _TRACKING = re.compile(r"[?&](?:utm_\w+|[fg]clid|msclkid|igshid|mc_[ce]id|mkt_tok|_hs\w+)=[^&#]*")
+_VIA = re.compile(r" via @\w+$")
 _PASSED_ON = re.compile(
     r" *(?:(?:RT @\w+(?::|(?= ))|(?:R[Ee]|F[Ww][Dd]?):(?= )|\[(?i:ext|external)\]) *)+"
 )
@@ -41,4 +42,6 @@ def strip_links(text: str) -> Iterator[Edit]:
 def strip_passing_marks(text: str) -> Iterator[Edit]:
     """A reply or a repost is not its original, so these marks carry something."""
     if found := _PASSED_ON.match(text):
+        yield Edit(*found.span(), Kind.HEADER)
+    if found := _VIA.search(text):
         yield Edit(*found.span(), Kind.HEADER)

@@ -20,12 +20,18 @@ from .voice import (
     is_said,
 )
 
-MIN_LABEL_SHARE = 0.03
-# Words that a footer needs, if nothing but its place marks it: on its own lines, and in a line.
-MIN_WORDS_APART, MIN_WORDS_INLINE = 7, 14
+# Shares of the rows.
+MIN_LABEL_SHARE, COMMON_SHARE, MIN_INLINE_LABEL_SHARE, MOST = 0.03, 0.1, 0.2, 0.9
+# Words that a footer needs if only its place marks it: by whether it starts a line, and is common.
+MIN_WORDS = {True: (7, 3), False: (14, 5)}
+MIN_WORDS_OF_SMALL_PRINT = 25
 
 LETTERS = re.compile(r"[^\W\d_]{2,}")
-_TEMPLATE = re.compile(r"#{1,6} |h0\. |\*\*.+\*\*$|(?:[-*] )?\[[ x]\] |[-_=*~#]{3}")
+_TEMPLATE = re.compile(
+    r"#{1,6} |h0\. |\*\*.+\*\*$|(?:[-*] )?\[[ x]\] |[-_=*~#]{3}|<!--|\.?@\w+\W?$"
+)
+_PROSE = re.compile(r"\b[^\W\dA-Z_]{3,}")  # a word that is no name
+_ASKS = re.compile(r"\b(?:need|want|please|issue|problem|order|account)s?\b")
 _HEADING = re.compile(r"^#|^h0\.|\[[ x]\]|[:?*]$|^\W+$|^\.?@")
 
 
@@ -58,61 +64,95 @@ class Stretch(NamedTuple):
         return text[start:end]
 
     @property
-    def starts_line(self) -> bool:
-        return self._holds(lambda at: at.text[: at.start].rstrip(" ")[-1:] in "\n")
+    def is_neutral(self) -> bool:
+        """Whether nothing in it speaks for a report or a request."""
+        return not (self.is_said or STATEMENT.match(self.key) or _ASKS.search(self.key))
+
+    @property
+    def is_question(self) -> bool:
+        return self.key.endswith("?") and not FIRST_PERSON.search(self.key)
+
+    @property
+    def is_line(self) -> bool:
+        return self._holds(lambda at: "\n" in at.text and at.text[at.start - 1 : at.start] in "\n")
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether it stands after a label or a heading."""
+        text, _, _, start, _ = self.places[0]
+        return bool(_HEADING.search(text[:start].rstrip().rpartition("\n")[2].lower().rstrip("?")))
 
     @property
     def is_last(self) -> bool:
-        return self._holds(lambda at: not LETTERS.search(at.own, at.end))
+        return self._holds(lambda at: at.start > 0 and not _PROSE.search(at.own, at.end))
 
     @property
     def is_below_signature(self) -> bool:
         return self._holds(lambda at: at.text[at.start : at.end] in at.below_signature)
 
     def _holds(self, check: Callable[[Place], bool]) -> bool:
-        return sum(map(check, self.places)) >= 0.9 * len(self.places)
+        return sum(map(check, self.places)) >= MOST * len(self.places)
 
 
 def choose_wrapping(block: list[Stretch], share: float) -> Iterator[str]:
     """The stretches of a block are in the same rows, and come in the order of the first."""
     first, last = block[0].places[0], block[-1].places[0]
-    is_form = "\n" in first.text and bool(LETTERS.search(first.own, first.end, last.start))
-    words = sum(len(LETTERS.findall(stretch.key)) for stretch in block if not stretch.is_said)
+    is_form = "\n" in first.text and bool(_PROSE.search(first.own, first.end, last.start))
+    ends = [stretch.is_last for stretch in block]
+    tail = block[ends.index(True) :] if True in ends else []
+    template = list(_choose_template(block[: len(block) - len(tail)], share, is_form))
+    yield from template
+    yield from _choose_footer(tail, share, is_form and bool(template))
+
+
+def _choose_footer(tail: list[Stretch], share: float, is_form: bool) -> Iterator[str]:
+    """From the first stretch that is wrapping, all the rest is, unless it is a complaint."""
+    is_known = any(stretch.is_marked for stretch in tail) or is_form
+    is_impersonal = not any(FIRST_PERSON.search(stretch.key) for stretch in tail)
+    calm_words = _count_words([stretch for stretch in tail if not stretch.is_said])
+    is_long = is_impersonal and calm_words >= MIN_WORDS_OF_SMALL_PRINT
     # In every row, a complaint and a footer would make one block.
-    is_footer = not is_form and share < 0.9 and any(stretch.is_marked for stretch in block)
-    carries_on, previous_end = False, 0
-    for stretch in block:
-        key, place = stretch.key, stretch.places[0]
-        carries_on &= not place.text[previous_end : place.start].strip()
-        is_line = stretch.starts_line and "\n" in place.text
-        if _TEMPLATE.match(key):
-            is_wrapping = share >= MIN_LABEL_SHARE or is_footer
-        elif stretch.is_said:
-            is_complaint = FIRST_PERSON.search(key) and TROUBLE.search(key)
-            is_amid = stretch.is_below_signature or (is_footer and stretch.is_last)
-            is_amid |= carries_on and not FIRST_PERSON.search(key)
-            is_wrapping = is_amid and not is_complaint
-        elif key.lstrip(".").startswith("@"):
-            is_wrapping = share >= MIN_LABEL_SHARE
-        elif (
-            carries_on
+    has_begun = share < MOST and (is_known or is_long) and _count_words(tail) > 3
+    neutral_words = _count_words([stretch for stretch in tail if stretch.is_neutral])
+    for stretch in tail:
+        least = MIN_WORDS[stretch.is_line][share >= COMMON_SHARE]
+        has_begun = (
+            has_begun
             or stretch.is_below_signature
-            or (is_footer and stretch.is_last and words > 3)
-        ):
-            is_wrapping = True
-        elif key.endswith(":"):
-            is_wrapping = share >= (MIN_LABEL_SHARE if is_line else 0.5)
-        elif stretch.is_marked:
-            is_wrapping = is_line or words > 3
-        elif not stretch.is_last:  # a form's question, or a banner
-            is_banner = share >= 0.9 and words >= MIN_WORDS_APART and not STATEMENT.match(key)
-            is_wrapping = is_line and (is_form or is_banner)
-        elif is_line and stretch.wording.istitle():
-            is_wrapping = len(block) > 1  # a name and a title
-        else:
-            least = MIN_WORDS_APART if is_line else MIN_WORDS_INLINE
-            is_wrapping = words >= least and not STATEMENT.match(key)
+            or _is_part_of_form(stretch, share)
+            or (stretch.is_marked and (stretch.is_line or _count_words(tail) > 3))
+            or (stretch.is_neutral and neutral_words >= least and not stretch.is_answer)
+        )
+        if has_begun and not (FIRST_PERSON.search(stretch.key) and TROUBLE.search(stretch.key)):
+            yield stretch.key
+
+
+def _choose_template(head: list[Stretch], share: float, is_form: bool) -> Iterator[str]:
+    """Before the writer's own words, it takes more: a shared opening or subject is content."""
+    is_banner = share >= MOST and _count_words(head) >= MIN_WORDS[True][0]
+    carries_on, previous_end = False, 0
+    for stretch in head:
+        place = stretch.places[0]
+        carries_on &= not place.text[previous_end : place.start].strip()
+        is_wrapping = (
+            _is_part_of_form(stretch, share)
+            or stretch.is_marked
+            or (carries_on and not FIRST_PERSON.search(stretch.key))
+            or (stretch.is_line and is_form and (stretch.is_neutral or stretch.is_question))
+            or (stretch.is_line and is_banner and stretch.is_neutral)
+        )
         if is_wrapping:
-            yield key
+            yield stretch.key
         # What follows a heading is the answer to it.
-        carries_on, previous_end = is_wrapping and not _HEADING.search(key), place.end
+        carries_on, previous_end = is_wrapping and not _HEADING.search(stretch.key), place.end
+
+
+def _is_part_of_form(stretch: Stretch, share: float) -> bool:
+    """A heading, a box to tick, a rule, a label, or the handle that a post is addressed to."""
+    if stretch.key.endswith(":") and not stretch.is_said:
+        return share >= (MIN_LABEL_SHARE if stretch.is_line else MIN_INLINE_LABEL_SHARE)
+    return share >= MIN_LABEL_SHARE and bool(_TEMPLATE.match(stretch.key))
+
+
+def _count_words(stretches: list[Stretch]) -> int:
+    return sum(len(LETTERS.findall(stretch.key)) for stretch in stretches)

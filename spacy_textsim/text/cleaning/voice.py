@@ -2,6 +2,8 @@
 
 import re
 
+NAME = r"(?:Ma?c|O['’])?[A-ZÀ-ÞА-Я][^\W\d_A-Z]{0,20}(?:-[^\W\d_]{1,20})?\.?"
+FULL_NAME = rf"{NAME}(?: (?:(?:van|von|der|de|da|di|del|bin|al) ){{0,2}}{NAME}){{1,3}}(?!\w)"
 FIRST_PERSON = re.compile(
     r"(?i)(?<![\w.@/-])(?:i|im|ive|my|me|mine|я|мне|меня|мо[йяюеи])(?![\w.@/]\w|\w)|我"
 )
@@ -10,7 +12,7 @@ TROUBLE = re.compile(
     r"|still|again|twice|yet|was|were|keeps?|stopped|wrong|broken?|late|lost|missing|stuck|slow"
     r"|down|damaged|urgent|asap|\w*errors?|\w*exception|не|нет|ошибка"
     r"|(?:fail|crash|freez|froze|declin|reject|refus|denied|delay|refund|cancel|charged"
-    r"|overcharg|block|locked|fix|leak|unaccept|terribl|worst|disappoint)\w*)\b"
+    r"|overcharg|flicker|overheat|expir|disappear|faulty|defect|crack|block|locked|fix|leak|unaccept|terribl|worst|disappoint)\w*)\b"
 )
 # How a plain report, request or question starts or ends.
 STATEMENT = re.compile(
