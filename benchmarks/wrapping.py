@@ -1,6 +1,7 @@
 """Each job on short requests in wrapping, beside the same requests plain, and read raw.
 
-The wrappings were written after the cleaner's rules. Keep it so: do not fit a rule to them.
+`MAILS` and `TICKETS` served to develop the cleaner. `HELD_OUT` was written after its rules: do not
+fit a rule to it.
 """
 
 import html
@@ -45,7 +46,7 @@ TICKETS = [
     "New enquiry from the website\nName: {name}\nMessage: {text}\nConsent to marketing: no",
     "RT @user{n}: {text} https://t.co/x{n}Qz via @BankWatch",
 ]
-FRESH = [
+HELD_OUT = [
     "{text}\n\nMany thanks,\n\n{name}\nSenior Analyst - Treasury Operations\nCarrow Mutual\n"
     "Direct line: (415) 555-{n}\n\nE-mail is not a secure medium and may be intercepted or "
     "corrupted. Nothing here is an offer to buy or sell securities, and past performance is no "
@@ -65,6 +66,12 @@ PAGES = [
     '<table role="presentation" width="100%"><tr><td style="font-family:\'Segoe UI\';color:#333">'
     '<font size=2>{}</font></td></tr></table><img width=1 height=1 src="https://px.example/o.gif">',
 ]
+SUITES = {
+    "held out": (HELD_OUT, False),
+    "held out, on one line": (HELD_OUT, True),
+    "mails": (MAILS, False),
+    "tickets": (TICKETS, False),
+}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -127,17 +134,12 @@ def measure(training, test, plain, plain_classifier, raw):
 
 
 def run(corpora, names=("banking77", "clinc150"), raws=(False, True)):
-    suites = {
-        "mails": (MAILS, False),
-        "mails on one line": (MAILS, True),
-        "tickets": (TICKETS, False),
-    }
     for name in names:
         training = take_shots(read_in_scope(corpora, name, "train"), 0)
         test = read_in_scope(corpora, name, "test")
         classifier = train(*training, False)
         plain = measure(training, test, test[0], classifier, False)
-        for suite, settings in suites.items():
+        for suite, settings in SUITES.items():
             splits = [
                 (wrap(rows[0], *settings, seed), rows[1])
                 for seed, rows in enumerate((training, test))
