@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from .cues import GREETINGS
 from .draft import Edit, Kind
-from .voice import CONTACT, FIRST_PERSON, FULL_NAME, NAME, TROUBLE, is_said
+from .voice import ADDED, CONTACT, FIRST_PERSON, FULL_NAME, NAME, TROUBLE, is_said
 
 MAX_SIGNATURE_LINES = 12
 MAX_SIGNATURE_LENGTH = 1500
@@ -38,7 +38,7 @@ _CLOSING = re.compile(
     rf"(?:\n[ \t]*+|\. +|! +|\? +)(?P<words>(?i:(?:with )?(?:{_FORMAL}|{_THANKS})))(?:[,.!]+| *$)"
     r"|\n[ \t]*+(?P<short>(?i:all the best|best|yours|warmly|br|rgds|take care)),? *$"
     r"|\n\n(?P<any>[A-Z][a-z]+(?: [a-zü]+){0,3}(?: Grüßen)?), *(?=\n)"
-    rf"| (?P<joined>[BKRSTW](?<=(?=(?i:{_FORMAL}|thanks|thank you), ).)[a-zRW ]+),",
+    rf"| (?P<joined>[BKMRSTW](?<=(?=(?i:{_FORMAL}|(?:many )?thanks|thank you), ).)[a-zRW ]+),",
     re.MULTILINE,
 )
 _SIGNED = re.compile(
@@ -55,10 +55,6 @@ _SIGNATURE_START = re.compile(
 )
 _LINE = re.compile(r"\S.*")
 _WORD = re.compile(r"(?<![\w@./'’-])[^\W\d_]{4,}+\b(?![@.:]\S|:)")
-_ADDED = re.compile(
-    r"(?i)\W*(?:p\.? ?s|edit|update|note|also|btw|order|invoice|ref|reference|ticket|case|serial"
-    r"|booking|version|model|account (?:n|id|#)\w*)\b"
-)
 
 
 def strip_greeting(text: str) -> Iterator[Edit]:
@@ -113,7 +109,7 @@ def _find_end(lines: list[re.Match[str]], end: int, is_marked: bool = False) -> 
         is_prose = 2 * sum(map(str.islower, words)) > len(words) > 1
         speaks = bool(FIRST_PERSON.search(line[0])), bool(TROUBLE.search(line[0]))
         is_own = all(speaks) if is_sure else any(speaks) or is_prose or line[0].endswith("?")
-        if is_own or _ADDED.match(line[0]):
+        if is_own or ADDED.match(line[0]):
             break
         end = line.end()
         is_sure |= is_marked and bool(_SIGNED.match(line[0]) or CONTACT.search(line[0]))

@@ -18,15 +18,10 @@ _CLOSINGS = (
 )
 _PHRASES = (
     "Sent |Get Outlook|Regards,|Sincerely,|Best regards|Best Regards|Kind regards|Kind Regards"
-    "|Thanks,|Thank you,|This email|This e-mail|This message|This comm|This trans|This elec"
+    "|Thanks,|Many thanks,|Thank you,|This email|This e-mail|This message|This comm|This trans|This elec"
     "|This is an auto|The information|The content|The views|The opinions|To unsubscribe"
     "|If you are not|If you have rec|If you rec|Please consider the|Please do not reply"
     "|You are receiv|You're receiv|You receiv|From:|[cid:|[image:"
-)
-# Lines that start so are footers, unless they read as the writer's own.
-FOOTER_OPENINGS = (
-    r"(?:Follow|Find|Like|Join|Connect with) us\b|Visit (?:us|our)\b|©|Copyright\b|Unsubscribe\b"
-    r"|Powered by|Registered (?:in|[Oo]ffice)|(?:Sent|Posted|Submitted) (?:via|with|using)\b"
 )
 _START = "\0"
 _BATCH, _MIN_BATCH = 4096, 24
@@ -40,12 +35,12 @@ def _spell(words: str) -> set[str]:
 # A cue is a string, and a pattern for what follows it. None starts with a small letter or a space.
 _CUES = {
     "\n": rf"(?:[\r\n]|[ \t]*+(?:[-–—|:>_=*~+#]|[A-Z]{{2,3}}>"
-    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|{FOOTER_OPENINGS}))",
+    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|(?<=[.!?]\n)[^\sa-z]))",
     "\r": "",
     ">": r"(?<=\0>)(?=.*\n)",
     "<": "[a-zA-Z/!]",
     "&": r"#?\w+;",
-    "[": "(?:/|(?i:ext))",
+    "[": "(?:/|(?i:ext)|(?<=\0.)[A-Z][a-z]+ )",
     ":": "(?://|(?<=wrote:)|(?<=writes:))",
     "/": r"(?:(?<=\w\.[a-z]{2}/)|(?<=\.com/))",
     "-": "-[- ]",

@@ -3,32 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from .cues import FOOTER_OPENINGS
 from .draft import Edit, Kind
-from .voice import (
-    ADDRESS,
-    BUSINESS,
-    CONTACT,
-    FIRST_PERSON,
-    LEGAL,
-    NOTICE,
-    STATEMENT,
-    TROUBLE,
-    is_said,
-)
-
-MAX_FOOTER_LENGTH = 1500
+from .voice import FIRST_PERSON, LEGAL
 
 _DEVICE = (
     r"(?i:iphone|ipad|ipod|android|ios|blackberry|samsung|galaxy|pixel|huawei|xiaomi|xperia"
-    r"|(?:smart|cell )?phone|mobile|tablet|device|outlook|g?mail|windows|mac|tapatalk)"
+    r"|(?:smart|cell )?phone|mobile|tablet|device|outlook|g?mail|windows|mac|tapatalk|kindle)"
 )
 _DEVICE_FOOTER = re.compile(
     r"(?:s(?:(?<=^s)|(?<=[.!?] s))|S)ent (?:from|via|with|using) (?:my |the |an? )?"
     rf"(?:[A-Z0-9][\w&®™-]{{0,20}},? ){{0,4}}{_DEVICE}"
     rf"(?:,? (?:{_DEVICE}|[A-Z0-9][\w&®™+-]{{0,20}}|for|on|using|the|an?|app|network)\b){{0,8}}"
     r"(?:[ ,.-]{1,3}(?i:(?:so )?(?:please )?(?:excuse|forgive|pardon)) [\w ,]{1,40})?[.!]?[ \t]*$"
-    r"|Get Outlook for (?:iOS|Android|Mac)(?: ?<http[^<>\s]{1,80}>)?[ \t]*$",
+    r"|(?:Envoyé de mon|Enviado desde mi|Von meinem|Отправлено с) [A-Zi]\w+(?: gesendet)?[ \t]*$"
+    r"|Get (?:Outlook|\w*Mail) for (?:iOS|Android|Mac)(?: ?<http[^<>\s]{1,80}>)?[ \t]*$",
     re.MULTILINE,
 )
 _SMALL_PRINT = re.compile(
@@ -45,13 +33,9 @@ _HEADING = re.compile(
 _SENTENCE = re.compile(r"\s*(.{1,600}?)(?:[.!](?!\S)|(?=\n[\nA-Z])|\Z)", re.DOTALL)
 # Words of small print, which count only after a sentence that surely is some.
 _GOES_ON = re.compile(r"(?i)\b(?:recipients?|sender|copying|distribution|hereby)\b")
-_PARAGRAPH = re.compile(r"\n(?:\n.+)+")
-_SENTENCE_END = re.compile(r"(?<=[a-z]{2}[.!])\s+(?=[^a-z])|\n(?=[A-Z])")
-_PROSE = re.compile(r"(?: [a-z]+){3}")
-_FOOTER_LINE = re.compile(rf"\n[ \t]*+(?:{FOOTER_OPENINGS}).{{0,200}}$", re.MULTILINE)
-_ABOUT_ITSELF = re.compile(
-    r"(?i)\b(?:this (?:\w+ )?(?:e-?mail|message|communication|transmission)"
-    r"|recipient|addressee|sender)"
+_BANNER = re.compile(r"\[[^\]\n]{10,300}\]|\W{0,5}(?i:caution|warning|attention|external)\b.{10,300}\n")
+_WARNS = re.compile(
+    r"(?i)\A(?=.*\b(?:external|outside))(?=.*\b(?:sender|e-?mail|message)).*\b(?:links?|attachments)"
 )
 
 
@@ -75,28 +59,8 @@ def strip_small_print(text: str) -> Iterator[Edit]:
         done = max(end, opening.end())
 
 
-def strip_footer_lines(text: str) -> Iterator[Edit]:
-    """Known by their words alone, which is less sure: so all of it counts as a detail."""
-    first = max(len(text) - MAX_FOOTER_LENGTH, 0)
-    for line in _FOOTER_LINE.finditer(text, first):
-        if not is_said(line[0]) and "?" not in line[0]:
-            yield Edit(*line.span(), Kind.FOOTER)
-    for paragraph in reversed(list(_PARAGRAPH.finditer(text, first))):
-        if not _is_footer(paragraph[0].strip()):
-            break
-        yield Edit(*paragraph.span(), Kind.FOOTER)
-
-
-def _is_footer(paragraph: str) -> bool:
-    if FIRST_PERSON.search(paragraph):
-        return False
-    sentences = _SENTENCE_END.split(paragraph)
-    counts = [sum(len(cue.findall(one)) for cue in (LEGAL, BUSINESS, NOTICE)) for one in sentences]
-    if counts[0] and _ABOUT_ITSELF.search(paragraph) and len(LEGAL.findall(paragraph)) >= 3:
-        return True
-    if STATEMENT.match(paragraph) or TROUBLE.search(NOTICE.sub("", paragraph)):
-        return False
-    if any(not count and _PROSE.search(one) for one, count in zip(sentences, counts, strict=True)):
-        return False
-    # Addresses alone may be the writer's point, so they count once.
-    return sum(counts) + bool(CONTACT.search(paragraph) or ADDRESS.search(paragraph)) >= 2
+def strip_banner(text: str) -> Iterator[Edit]:
+    """A mail server's warning that the sender is a stranger."""
+    found = _BANNER.match(text)
+    if found and _WARNS.search(found[0]) and not FIRST_PERSON.search(found[0]):
+        yield Edit(*found.span(), Kind.HEADER, "", "")

@@ -7,14 +7,15 @@ from .courtesies import strip_greeting, strip_last_name, strip_signature
 from .draft import Draft, Kind, close_gaps, trim
 from .links import strip_links, strip_passing_marks
 from .markup import strip_forum_tags, strip_html
-from .notices import strip_device_footers, strip_footer_lines, strip_small_print
+from .notices import strip_banner, strip_device_footers, strip_small_print
+from .footers import strip_footers
 from .recurring import strip_recurring
 from .replies import strip_headers, strip_history, strip_quotes
 
 _MARKUP = decode_escaped_page, strip_html, strip_forum_tags, decode_entities, mend_encoding
 _ADDITIONS = (
-    *(strip_history, strip_headers, strip_quotes, strip_passing_marks, strip_links),
-    *(strip_small_print, strip_device_footers, strip_footer_lines, strip_signature, strip_greeting),
+    *(strip_banner, strip_history, strip_headers, strip_quotes, strip_passing_marks, strip_links),
+    *(strip_small_print, strip_device_footers, strip_footers, strip_signature, strip_greeting),
 )
 _MARKS_OF_A_LETTER = Kind.GREETING, Kind.FOOTER, Kind.RECURRING
 

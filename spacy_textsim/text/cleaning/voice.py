@@ -8,7 +8,7 @@ FIRST_PERSON = re.compile(
     r"(?i)(?<![\w.@/-])(?:i|im|ive|my|me|mine|я|мне|меня|мо[йяюеи])(?![\w.@/]\w|\w)|我"
 )
 TROUBLE = re.compile(
-    r"(?i)n['’]t\b|[不没]|\b(?:not|no|never|nothing|nobody|cannot|cant|wont|dont|doesnt|unable"
+    r"(?i)n['’]t\b|[不没]|\b(?:not|no(?!\.)|never|nothing|nobody|cannot|cant|wont|dont|doesnt|unable"
     r"|still|again|twice|yet|was|were|keeps?|stopped|wrong|broken?|late|lost|missing|stuck|slow"
     r"|down|damaged|urgent|asap|\w*errors?|\w*exception|не|нет|ошибка"
     r"|(?:fail|crash|freez|froze|declin|reject|refus|denied|delay|refund|cancel|charged"
@@ -16,8 +16,13 @@ TROUBLE = re.compile(
 )
 # How a plain report, request or question starts or ends.
 STATEMENT = re.compile(
-    r"(?i)(?:the|it|this|there|our|every\w*|please (?:send|help|look|check|call|let)"
+    r"(?i)(?:the|it|this|there|our|every\w*|please (?:send|help|look|check|call|let|provide|delete)"
     r"|we (?:need|want|would|have|ordered))\b|.*\?$"
+)
+# What a writer may add below a signature.
+ADDED = re.compile(
+    r"(?i)\W*(?:p\.? ?s|edit|update|note|also|btw|order|invoice|ref|reference|ticket|case|serial"
+    r"|booking|version|model|account (?:n|id|#)\w*)\b"
 )
 LEGAL = re.compile(
     r"(?i)\b(?:confidential|privileged|(?:intended|named) (?:recipient|addressee)|addressee"
@@ -33,7 +38,7 @@ LEGAL = re.compile(
 CONTACT = re.compile(r"\w@[\w-]+\.\w|\+\d[\d ().-]{7,18}\d|\b\d{3}\)?[ .-]\d{3,4}[ .-]\d{4}\b")
 ADDRESS = re.compile(r"https?://|www\.| [|•·] |[®™]")
 BUSINESS = re.compile(
-    r"(?i)©|\b(?:ltd|llc|inc|plc|gmbh|copyright|newsletter|survey"
+    r"(?i)©|\b(?:ltd|llc|inc(?!\.\w)|plc|gmbh|copyright|newsletter|survey"
     r"|(?:follow|visit|contact|call|rate|find|like|join|contacting|email) us|for contacting"
     r"|our (?:web ?site|site|team|customers|app|help|support|blog|latest|community|range)"
     r"|this (?:e-?mail|message|ticket|form|template|line)|(?:sent|posted|submitted"
@@ -49,6 +54,8 @@ NOTICE = re.compile(
     r"|(?:never|not) ask (?:you )?for|(?:do not|don't|never) (?:share|print|write|edit|remove)"
     r"|this (?:e-?mail|message|ticket|request) (?:was|has been|is) (?:\w+ly )?(?:sent|created"
     r"|generated|scanned|checked|submitted|intended)|do not reply|intended recipient"
+    r"|if you (?:are|were) not|(?:received?|get|getting) this (?:e-?mail|message)|before you print"
+    r"|need to print|let us know and|calls (?:may be|are) (?:rec|mon)|feel obliged|is not monitored"
     r"|sent from my \S+(?: \S+)?$)"
 )
 

@@ -1,0 +1,91 @@
+"""Footers that no rule lists, known by their place at the end and by their words.
+
+That is less sure than a listed form, so all of such a footer counts as a detail.
+"""
+
+import re
+from collections.abc import Iterator
+
+from .draft import Edit, Kind
+from .voice import ADDED, BUSINESS, CONTACT, FIRST_PERSON, FULL_NAME, LEGAL, NOTICE, STATEMENT, TROUBLE
+
+MAX_FOOTER_LENGTH = 2000
+# A phrase of small print counts 2, and one of the words below 1.
+MIN_SCORE, MIN_SCORE_OF_REPORT, MIN_SCORE_PER_WORD = 3, 5, 0.25
+
+_WORDS = re.compile(
+    r"(?i)\b(?:(?:recipient|sender|addresse|author|inten[dt]|communicat|transmi[st]|guarante"
+    r"|warrant|liab|legal|lawful|unlawful|omission|intercept|disclaim|proprietar|copy|copi|distribut"
+    r"|reproduc|consent|destroy|notif|entit|individual|third part|opinion|represent|responsib"
+    r"|regulat|authori[sz]|authority|register|trademark|subsidiar|antivirus|anti-|spam|filter|scann"
+    r"|secur|privacy|private|preference|receiving|marketing|promot|record|purpose|holiday|award"
+    r"|winner|proud|sponsor|donat|acknowledg|apolog|oblig|advice|contain|material|environment"
+    r"|sustainab|twitter|facebook|linkedin|instagram|youtube|feedback|experience|incoming)\w*"
+    r"|(?:views?|print(?:ing)?|paper|trees?|compan(?:y|ies)|offices?|vat|limited|hereby|herein|solely"
+    r"|strictly|kindly|immediately|may|any|anyone|our|e-?mails?|mail|messages?|notice|personal data"
+    r"|policy|website|click|visit|download|subscribe|app store|google play|monday|friday|\d+[ap]m"
+    r"|think|save|sent)\b)"
+)
+_ROLE = re.compile(
+    r"\b(?:Manager|Director|Engineer|Officer|Head|Lead|Senior|Analyst|Assistant|Coordinator|Founder"
+    r"|Specialist|Consultant|President|Executive|Administrator|Department|University|Team|C[EFT]O"
+    r"|Ltd|Inc|LLC|LLP|GmbH|Corp\w*|Group)\b"
+)
+_NAMED = re.compile(rf"{FULL_NAME}(?:, \w{{2,4}})?\s*[\n|,–-].{{0,60}}", re.DOTALL)
+_PHONE = re.compile(r"(?i)(?:tel|phone|fax|mobile|cell|office|direct|[tmfp])\b[ \w]{0,8}[:.] ?[+(\d]")
+_OPENING = re.compile(
+    r"(?:Follow|Find|Like|Join|Connect with|Rate|Visit) (?:us|our)\b|©|Copyright\b|Powered by"
+    r"|(?:[A-Z&]\S* ){1,4}(?:Ltd|LLC|Inc|GmbH|plc)\b(?:\W*$|\W+[A-Z\d])"
+    r"|Registered (?:in|[Oo]ffice)|(?:Sent|Posted|Submitted) (?:via|with|using|on the)\b"
+)
+_HEADING = re.compile(r"(?i)(?:(?:legal )?disclaimer|(?:confidentiality|legal|privacy) not(?:ic)?e):")
+_RULE = re.compile(r"[-_=*~]{3,}$")
+# A sentence, or a line that the next does not carry on.
+_UNIT = re.compile(r"\S(?:[^\n.!?]++|\n(?=[a-z]{2,} )|[.!?](?! *\n|\s+[^a-z\d]|\Z))*+[.!?]?")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def strip_footers(text: str) -> Iterator[Edit]:
+    """From the earliest small print or signature after which the writer says nothing more."""
+    units = list(_UNIT.finditer(text, max(len(text) - MAX_FOOTER_LENGTH, 0)))
+    start, end, is_open = None, len(text), False
+    for before, unit in zip(units[-2::-1], units[:0:-1], strict=True):
+        breaks = text.count("\n", before.end(), unit.start())
+        if start is None and ADDED.match(unit[0]):
+            end = unit.start()
+        elif _is_small_print(unit[0], breaks > 0) or (breaks and _is_signature(text, before, unit)):
+            start, is_open = unit.start(), breaks < 2
+        elif _is_own(unit[0]) and (FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2):
+            break
+        elif (is_open and breaks > 1) or (_RULE.match(unit[0]) and (start or unit is units[-1])):
+            start, is_open = unit.start(), False  # the rule above it, or its paragraph's start
+    if start is not None:
+        yield Edit(start, end, Kind.FOOTER)
+
+
+def _is_small_print(unit: str, starts_line: bool) -> bool:
+    if unit[0].islower():
+        return False
+    phrases = sum(len(cue.findall(unit)) for cue in (LEGAL, BUSINESS, NOTICE))
+    score = 2 * phrases + len(_WORDS.findall(unit))
+    if starts_line and _HEADING.match(unit) and not FIRST_PERSON.search(unit):
+        return True
+    if FIRST_PERSON.search(unit):
+        return bool(NOTICE.search(unit)) and not TROUBLE.search(unit.replace(" not ", " "))
+    least = MIN_SCORE_OF_REPORT if _is_own(unit) or not starts_line else MIN_SCORE
+    if starts_line and least == MIN_SCORE and _OPENING.match(unit):
+        return True
+    return score >= max(least, MIN_SCORE_PER_WORD * len(_WORD.findall(unit)))
+
+
+def _is_signature(text: str, before: re.Match[str], unit: re.Match[str]) -> bool:
+    if before[0].endswith(":") or _is_own(unit[0]):
+        return False
+    named = _NAMED.match(text, unit.start())
+    if named:
+        return any(cue.search(named[0]) for cue in (_ROLE, CONTACT))
+    return bool(_PHONE.match(unit[0]))
+
+
+def _is_own(unit: str) -> bool:
+    return bool(FIRST_PERSON.search(unit) or TROUBLE.search(unit) or STATEMENT.match(unit))
