@@ -12,10 +12,11 @@ import numpy as np
 import spacy
 from sklearn.metrics import normalized_mutual_info_score
 
+from spacy_textsim.classes.labelling.classification import classify
 from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.training import train_classes
 from spacy_textsim.nn.configs import choose_config
-from spacy_textsim.phrases.extractor import find_keyphrases, list_keyphrases
+from spacy_textsim.phrases.extractor import find_keyphrases
 from spacy_textsim.text.cleaning.cleaner import clean
 from spacy_textsim.topics.finder import find_topics
 
@@ -52,8 +53,8 @@ HELD_OUT = [
     "corrupted. Nothing here is an offer to buy or sell securities, and past performance is no "
     "guide to future results.",
     "Hello there,\n{text}\nTa very much\n{name}\n\nSent on the go - apologies for any mistakes",
-    "{text}\n\n________________________________\nWe acknowledge the Traditional Owners of the land "
-    "on which we work.\nLindqvist Property Group, Level {day}, 200 George St, Sydney NSW 2000\n"
+    "{text}\n\n________________________________\nWe acknowledge the Traditional Owners of the "
+    "land on which we work.\nLindqvist Property Group, Level {day}, 200 George St, Sydney NSW 2000\n"
     "Book a meeting with me: https://cal.example/lpg",
     "[This sender is outside your organization. Be careful with links.]\n\n{text}\n\n"
     "Virus-free. www.scanner.example\nDiese Nachricht ist vertraulich und nur für den Empfänger "
@@ -99,52 +100,43 @@ def measure_topics(texts, labels, raw):
 
 def train(texts, labels, raw):
     config = choose_config(None, "classes.cfg", None)
-    nlp, _ = train_classes(config, read_classes(texts, labels), None, raw=raw)
-    return nlp.get_pipe("sif_classifier")
+    return train_classes(config, read_classes(texts, labels), None, raw=raw)[0]
 
 
-def share_free(lists, plain):
-    """Of the lists of strings, those that hold only words of the plain text."""
-    pairs = zip(lists, plain, strict=True)
-    return 100 * np.mean(
-        [{*list_words(" ".join(one))} <= {*list_words(text)} for one, text in pairs]
-    )
+def share_within(texts, others):
+    """Of the texts, those whose words are all in the other."""
+    pairs = zip(map(list_words, texts), map(list_words, others), strict=True)
+    return 100 * np.mean([set(words) <= set(allowed) for words, allowed in pairs])
 
 
-def share_whole(said, plain):
-    pairs = zip(said, clean(plain), strict=True)
-    return 100 * np.mean([{*list_words(text)} <= {*list_words(one)} for one, text in pairs])
-
-
-def measure(training, test, plain, plain_classifier, raw):
+def measure(training, test, plain, plainly_trained, raw):
     (texts, labels), nlp = test, spacy.blank("en")
-    found = find_keyphrases(nlp, texts, raw=raw).list_columns()["keyphrases"]
+    phrases = find_keyphrases(nlp, texts, raw=raw).list_columns()["keyphrases"]
+    alone = plainly_trained.get_pipe("sif_classifier").classify(texts, raw=raw)
+    answers = [classify(one, texts, raw=raw) for one in (train(*training, raw), plainly_trained)]
+    said = texts if raw else clean(texts)
     return {
         "topic NMI": measure_topics(texts, labels, raw),
-        "accuracy": score(train(*training, raw).classify(texts), labels),
-        "accuracy, trained on plain texts": score(
-            plain_classifier.classify(texts, raw=raw), labels
-        ),
-        "phrase lists free of wrapping": share_free(found, plain),
-        "the same by the fixed rules alone": share_free(
-            list_keyphrases(nlp, texts, raw=raw), plain
-        ),
-        "texts that keep all their words": share_whole(texts if raw else clean(texts), plain),
+        "accuracy": score(answers[0].labels, labels),
+        "accuracy, trained on plain texts": score(answers[1].labels, labels),
+        "the same by the component": score(alone, labels),
+        "phrase lists free of wrapping": share_within(map(" ".join, phrases), plain),
+        "texts that keep all their words": share_within(clean(plain), said),
     }
 
 
-def run(corpora, names=("banking77", "clinc150"), raws=(False, True)):
+def run(corpora, names=("banking77", "clinc150"), suites=SUITES, raws=(False, True)):
     for name in names:
         training = take_shots(read_in_scope(corpora, name, "train"), 0)
         test = read_in_scope(corpora, name, "test")
-        classifier = train(*training, False)
-        plain = measure(training, test, test[0], classifier, False)
-        for suite, settings in SUITES.items():
+        known = test[0], train(*training, False)
+        plain = measure(training, test, *known, False)
+        for suite in suites:
             splits = [
-                (wrap(rows[0], *settings, seed), rows[1])
-                for seed, rows in enumerate((training, test))
+                (wrap(texts, *SUITES[suite], seed), labels)
+                for seed, (texts, labels) in enumerate((training, test))
             ]
-            columns = [plain, *(measure(*splits, test[0], classifier, raw) for raw in raws)]
+            columns = [plain, *(measure(*splits, *known, raw) for raw in raws)]
             for figure in plain:
                 cells = " | ".join(f"{column[figure]:.1f}" for column in columns)
                 yield f"| {name}, {suite}: {figure} | {cells} |"

@@ -76,7 +76,7 @@ def list_keyphrases(
     columns: Columns = "text",
     *,
     encoder: EncoderChoice = None,
-    raw: bool = False,
+    **settings: Any,
 ) -> dd.DataFrame:
     """List each row's key phrases.
 
@@ -84,11 +84,11 @@ def list_keyphrases(
     frame: A Dask DataFrame.
     columns: The column of texts, or several to join. `"a.b"` names a nested field.
     encoder: As `--encoder`, or an object with `encode(texts)`.
-    raw: True reads the texts as they stand, with their markup, quotes and signatures.
+    settings: `top`, `stop_words`, `keep` and `raw`, as for `find_keyphrases`.
     RETURNS: The frame with the column `keyphrases`, a list of strings.
     RAISES: There is no Dask client, or the frame lacks a column.
     """
-    return _annotate(partial(make_keyphrases, raw=raw), nlp, frame, columns, encoder)
+    return _annotate(partial(make_keyphrases, **settings), nlp, frame, columns, encoder)
 
 
 def find_duplicates(

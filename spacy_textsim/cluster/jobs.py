@@ -13,21 +13,18 @@ from spacy.language import Language
 
 from ..io.pieces import BATCH_ROWS
 from ..pairs.pipelines import load_embedded_pipeline
-from ..text.cleaning.cleaner import choose_sample
-from ..vectors.content import choose_cleaner, read_content
-from ..vectors.job_encoder import EncoderChoice, choose_embedder, choose_encoder
+from ..vectors.foreign import MULTILINGUAL
+from ..vectors.job_encoder import EncoderChoice
 from .chunks import Names
-from .columns import Annotate, make_labels, make_vectors
+from .columns import Annotate, read_sample
 from .dataset import Partition, copy_files
 from .files import list_files
 from .output import check_output, open_stages, publish, warn_of_taken_names, write_part
-from .reading import list_notes
+from .reading import draw_sample, list_notes
 from .shipment import Shipped, digest_pipeline, ship
 from .stages import SavedStages
 
 logger = logging.getLogger(__name__)
-
-SAMPLED_PARTITIONS = 5
 
 
 @dataclass(frozen=True)
@@ -61,18 +58,13 @@ class Job:
         with self.start(files, work.__name__, settings) as (stages, model):
             dataset = copy_files(stages, "rows", files, Names(self.columns))
             partitions = dataset.cut(BATCH_ROWS)
-            cleaner = choose_cleaner(nlp, settings.get("raw", False))
-            if work is not make_labels:  # A classifier knows the language that it learnt from.
-                some = partitions[:: len(partitions) // SAMPLED_PARTITIONS + 1]
-                texts = [text for part in some for text in part.list_texts()]
-                choose = choose_embedder if work is make_vectors else choose_encoder
-                sample = [texts[row] for row in choose_sample(len(texts))]
-                read_content(
-                    nlp, sample, cleaner, choose(nlp, self.encoder), source=str(self.source)
-                )
+            sample, raw = draw_sample(partitions), settings.get("raw", False)
+            content = read_sample(work, nlp, sample, self.encoder, raw, str(self.source))
+            settings["cleaner"] = content.cleaner
             calls = [(_annotate, part, model, work, settings) for part in partitions]
             parts = stages.write("output", lambda: calls)
-            notes = [] if work is make_labels else list_notes(partitions, model, cleaner)
+            checks_language = content.foreign.lang != MULTILINGUAL
+            notes = list_notes(partitions, model, content.cleaner, checks_language)
             warn_of_taken_names(self.output, partitions[0], added)
             publish(self.output, stages, parts, {"rows": len(dataset)})
         logger.info(f"Wrote {len(dataset):,} rows to {self.output}.")

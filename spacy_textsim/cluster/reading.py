@@ -12,8 +12,7 @@ import pandas as pd
 from ..duplicates.reading import learn_cleaner, read_texts
 from ..text.cleaning.cleaner import SAMPLE_SIZE, Cleaner, choose_sample
 from ..text.cleaning.set_aside import survey_sample
-from ..vectors.content import read_content
-from ..vectors.foreign import NAMED_ROWS, describe_foreign
+from ..vectors.foreign import NAMED_ROWS, describe_foreign, find_foreign
 from ..vectors.job_encoder import choose_encoder
 from .dataset import Partition
 from .links import Judge
@@ -52,6 +51,20 @@ def _read(part: pd.DataFrame, judge: Judge, cleaner: Cleaner) -> pd.DataFrame:
     )
 
 
+def draw_sample(partitions: Sequence[Partition]) -> list[str]:
+    homes = Homes.from_sizes([partition.size for partition in partitions])
+    rows = np.array(choose_sample(homes.row_count), int)
+    chosen = np.split(rows, np.searchsorted(rows, homes.starts[1:]))
+    calls = zip(partitions, chosen, homes.starts, strict=True)
+    taken = (dask.delayed(_take)(part, rows - start) for part, rows, start in calls if len(rows))
+    return [text for texts in dask.compute(*taken) for text in texts]
+
+
+def _take(partition: Partition, rows: np.ndarray) -> list[str]:
+    texts = partition.list_texts()
+    return [texts[row] for row in rows.tolist()]
+
+
 class _Survey(NamedTuple):
     wrapped_count: int
     some_wrapped: list[str]
@@ -59,12 +72,16 @@ class _Survey(NamedTuple):
     first_foreign: list[int]
 
 
-def list_notes(partitions: Sequence[Partition], model: Shipped, cleaner: Cleaner) -> list[str]:
+def list_notes(
+    partitions: Sequence[Partition], model: Shipped, cleaner: Cleaner, checks_language: bool = True
+) -> list[str]:
     """The summary's lines on wrapping and on other languages."""
     starts = Homes.from_sizes([partition.size for partition in partitions]).starts
     share = SAMPLE_SIZE // len(partitions) + 1
     calls = zip(partitions, starts, strict=True)
-    surveys = dask.compute(*(dask.delayed(_survey)(*call, model, cleaner, share) for call in calls))
+    surveys = dask.compute(
+        *(dask.delayed(_survey)(*call, model, cleaner, share, checks_language) for call in calls)
+    )
     counts, samples, languages, rows = zip(*surveys, strict=True)
     set_aside = survey_sample(cleaner, [text for some in samples for text in some], sum(counts))
     foreign = describe_foreign(sum(languages, Counter()), [row for some in rows for row in some])
@@ -72,12 +89,20 @@ def list_notes(partitions: Sequence[Partition], model: Shipped, cleaner: Cleaner
 
 
 def _survey(
-    partition: Partition, start: int, model: Shipped, cleaner: Cleaner, share: int
+    partition: Partition,
+    start: int,
+    model: Shipped,
+    cleaner: Cleaner,
+    share: int,
+    checks_language: bool,
 ) -> _Survey:
     (nlp, encoder), texts = model.load_with_encoder(), partition.list_texts()
-    content = read_content(nlp, texts, cleaner, choose_encoder(nlp, encoder), refuse=False)
-    wrapped = [text for text, said in zip(texts, content.texts, strict=True) if text != said]
-    (rows,) = content.is_foreign.nonzero()
-    languages = Counter(content.foreign.languages[rows].tolist())
+    said = cleaner.clean(texts)
+    wrapped = [text for text, read in zip(texts, said, strict=True) if text != read]
+    if not checks_language:
+        return _Survey(len(wrapped), wrapped[:share], Counter(), [])
+    codes = find_foreign(nlp, choose_encoder(nlp, encoder), said).languages
+    (rows,) = codes.nonzero()
+    languages = Counter(codes[rows].tolist())
     first_rows = (start + rows[: NAMED_ROWS + 1]).tolist()
     return _Survey(len(wrapped), wrapped[:share], languages, first_rows)

@@ -13,6 +13,7 @@ import spacy
 from spacy_textsim import Index, TextsimError, find_duplicates
 from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.phrases.extractor import list_keyphrases
+from spacy_textsim.text.cleaning.cleaner import clean
 
 distributed = pytest.importorskip("distributed")
 
@@ -131,11 +132,18 @@ def test_embed_and_keyphrases(nlp, table, textsim, rows, corpus, monkeypatch):
     monkeypatch.setattr(jobs, "BATCH_ROWS", 1)
     monkeypatch.setattr(dataset, "PIECE_BYTES", 5000)
     embedded = textsim("embed", "in")
-    assert np.array_equal([row["vector"] for row in embedded], table.encode(corpus))
+    assert np.array_equal([row["vector"] for row in embedded], table.encode(clean(corpus)))
     # Fewer parts replace the earlier output.
     phrases = textsim("keyphrases", "in/1*")
     assert [row["keyphrases"] for row in phrases] == list_keyphrases(nlp, corpus[:90])
     check_complete()
+
+
+def test_keyphrases_learn_what_recurs_and_take_options(nlp, textsim, write, tickets):
+    write("in/a.jsonl", [{"text": f"{text}\nProud sponsor of the choir"} for text in tickets])
+    phrases = [row["keyphrases"] for row in textsim("keyphrases", "in", "--top", 2)]
+    assert phrases == list_keyphrases(nlp, tickets, top=2)
+    assert "choir" in str(textsim("keyphrases", "in", "--raw"))
 
 
 def test_classify_writes_only_the_parts_that_a_failed_run_left_out(
@@ -144,7 +152,7 @@ def test_classify_writes_only_the_parts_that_a_failed_run_left_out(
     nlp = spacy.blank("en")
     nlp.add_pipe("sif_vectorizer")
     texts = ["Refund my order", "I want my money back", "The parcel is late", "No delivery yet"]
-    nlp.add_pipe("sif_classifier").fit(texts, ["refund", "refund", "delivery", "delivery"])
+    nlp.add_pipe("sif_classifier").fit(texts, [1, 1, 2, 2])
     nlp.to_disk("model")
     monkeypatch.setattr(jobs, "BATCH_ROWS", 1)
     arguments = ["classify", "in", "--model", "model", "--top", 2]

@@ -147,6 +147,7 @@ def test_what_the_writer_said_stays(text, said):
         "{}\n\nI work flexibly, so an answer can wait.",
         "{}\n\nAda Lark\nHead Gardener",
         "Request {n} from Ada McLark\n{}\nWritten on a tiny keyboard",
+        "{}\nTeapots | Refunds desk | Stoke",
         "@norvik {}",
     ],
 )

@@ -42,7 +42,8 @@ _CLOSING = re.compile(
     re.MULTILINE,
 )
 _SIGNED = re.compile(
-    rf"[\s~–—-]*(?:(?:{FULL_NAME}|{NAME}|[A-Z ]{{2,30}}?)(?: *$|[,|] ?| +[|(<–-]| +\S+@)|[a-z]{{2,12}}$)"
+    rf"[\s~–—-]*(?:(?:{FULL_NAME}|{NAME}|[A-Z ]{{2,30}}?)(?: *$|[,|] ?| +[|(<–-]| +\S+@)"
+    r"|[a-z]{2,12}$)"
 )
 _LAST_NAME = re.compile(rf"(?:(?<=[^:\s])\n\n|(?<=[.!?])\s| -- ){FULL_NAME}(?: \(\w+/\w+\))?\s*\Z")
 _LAST_FIRST_NAME = re.compile(rf"(?<=[.!?])\n\n{NAME}\s*\Z")

@@ -18,10 +18,11 @@ _CLOSINGS = (
 )
 _PHRASES = (
     "Sent |Get Outlook|Regards,|Sincerely,|Best regards|Best Regards|Kind regards|Kind Regards"
-    "|Thanks,|Many thanks,|Thank you,|This email|This e-mail|This message|This comm|This trans|This elec"
-    "|This is an auto|The information|The content|The views|The opinions|To unsubscribe"
-    "|If you are not|If you have rec|If you rec|Please consider the|Please do not reply"
-    "|You are receiv|You're receiv|You receiv|From:|[cid:|[image:"
+    "|Thanks,|Many thanks,|Thank you,|This email|This e-mail|This message|This comm"
+    "|This trans|This elec|This is an auto|The information|The content|The views"
+    "|The opinions|To unsubscribe|If you are not|If you have rec|If you rec"
+    "|Please consider the|Please do not reply|You are receiv|You're receiv|You receiv"
+    "|From:|[cid:|[image:"
 )
 _START = "\0"
 _BATCH, _MIN_BATCH = 4096, 24

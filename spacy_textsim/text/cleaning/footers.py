@@ -7,7 +7,17 @@ import re
 from collections.abc import Iterator
 
 from .draft import Edit, Kind
-from .voice import ADDED, BUSINESS, CONTACT, FIRST_PERSON, FULL_NAME, LEGAL, NOTICE, STATEMENT, TROUBLE
+from .voice import (
+    ADDED,
+    BUSINESS,
+    CONTACT,
+    FIRST_PERSON,
+    FULL_NAME,
+    LEGAL,
+    NOTICE,
+    STATEMENT,
+    TROUBLE,
+)
 
 MAX_FOOTER_LENGTH = 2000
 # A phrase of small print counts 2, and one of the words below 1.
@@ -32,13 +42,17 @@ _ROLE = re.compile(
     r"|Ltd|Inc|LLC|LLP|GmbH|Corp\w*|Group)\b"
 )
 _NAMED = re.compile(rf"{FULL_NAME}(?:, \w{{2,4}})?\s*[\n|,–-].{{0,60}}", re.DOTALL)
-_PHONE = re.compile(r"(?i)(?:tel|phone|fax|mobile|cell|office|direct|[tmfp])\b[ \w]{0,8}[:.] ?[+(\d]")
+_PHONE = re.compile(
+    r"(?i)(?:tel|phone|fax|mobile|cell|office|direct|[tmfp])\b[ \w]{0,8}[:.] ?[+(\d]"
+)
 _OPENING = re.compile(
     r"(?:Follow|Find|Like|Join|Connect with|Rate|Visit) (?:us|our)\b|©|Copyright\b|Powered by"
     r"|(?:[A-Z&]\S* ){1,4}(?:Ltd|LLC|Inc|GmbH|plc)\b(?:\W*$|\W+[A-Z\d])"
     r"|Registered (?:in|[Oo]ffice)|(?:Sent|Posted|Submitted) (?:via|with|using|on the)\b"
 )
-_HEADING = re.compile(r"(?i)(?:(?:legal )?disclaimer|(?:confidentiality|legal|privacy) not(?:ic)?e):")
+_HEADING = re.compile(
+    r"(?i)(?:(?:legal )?disclaimer|(?:confidentiality|legal|privacy) not(?:ic)?e):"
+)
 _RULE = re.compile(r"[-_=*~]{3,}$")
 # A sentence, or a line that the next does not carry on.
 _UNIT = re.compile(r"\S(?:[^\n.!?]++|\n(?=[a-z]{2,} )|[.!?](?! *\n|\s+[^a-z\d]|\Z))*+[.!?]?")
@@ -55,7 +69,9 @@ def strip_footers(text: str) -> Iterator[Edit]:
             end = unit.start()
         elif _is_small_print(unit[0], breaks > 0) or (breaks and _is_signature(text, before, unit)):
             start, is_open = unit.start(), breaks < 2
-        elif _is_own(unit[0]) and (FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2):
+        elif _is_own(unit[0]) and (
+            FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2
+        ):
             break
         elif (is_open and breaks > 1) or (_RULE.match(unit[0]) and (start or unit is units[-1])):
             start, is_open = unit.start(), False  # the rule above it, or its paragraph's start

@@ -33,7 +33,9 @@ _HEADING = re.compile(
 _SENTENCE = re.compile(r"\s*(.{1,600}?)(?:[.!](?!\S)|(?=\n[\nA-Z])|\Z)", re.DOTALL)
 # Words of small print, which count only after a sentence that surely is some.
 _GOES_ON = re.compile(r"(?i)\b(?:recipients?|sender|copying|distribution|hereby)\b")
-_BANNER = re.compile(r"\[[^\]\n]{10,300}\]|\W{0,5}(?i:caution|warning|attention|external)\b.{10,300}\n")
+_BANNER = re.compile(
+    r"\[[^\]\n]{10,300}\]|\W{0,5}(?i:caution|warning|attention|external)\b.{10,300}\n"
+)
 _WARNS = re.compile(
     r"(?i)\A(?=.*\b(?:external|outside))(?=.*\b(?:sender|e-?mail|message)).*\b(?:links?|attachments)"
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from statistics import median
 
 from .draft import Edit, Kind
@@ -40,17 +40,22 @@ def strip_recurring(stretches: Container[str], text: str) -> Iterator[Edit]:
             yield Edit(start, end, Kind.RECURRING)
 
 
-def learn_recurring(texts: Mapping[str, str]) -> frozenset[str]:
-    """`texts` maps what rows say to what stood below their signatures.
-
-    The stretches come in lower case, with 0 for each number, and perhaps _ for each name.
-    """
+def find_recurring(texts: Collection[str]) -> dict[str, Spans]:
+    """All stretches that many of these distinct texts hold, be they wrapping or not."""
     found: dict[str, Spans] = defaultdict(dict)
     for text in texts:
         for key, start, end in _list_stretches(text):
             found[key][text] = start, end
     least = max(MIN_ROWS, MIN_SHARE * len(texts))
-    common = _drop_overlaps({key: spans for key, spans in found.items() if len(spans) >= least})
+    return _drop_overlaps({key: spans for key, spans in found.items() if len(spans) >= least})
+
+
+def learn_recurring(texts: Mapping[str, str]) -> frozenset[str]:
+    """`texts` maps what rows say to what stood below their signatures.
+
+    The stretches come in lower case, with 0 for each number, and perhaps _ for each name.
+    """
+    common = find_recurring(texts)
     own = {text: text for text in texts}
     said_words: Counter[str] = Counter()
     for key, spans in common.items():

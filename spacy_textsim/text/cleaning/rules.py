@@ -5,10 +5,10 @@ from functools import partial
 from .characters import decode_entities, decode_escaped_page, mend_encoding, mend_line_ends
 from .courtesies import strip_greeting, strip_last_name, strip_signature
 from .draft import Draft, Kind, close_gaps, trim
+from .footers import strip_footers
 from .links import strip_links, strip_passing_marks
 from .markup import strip_forum_tags, strip_html
 from .notices import strip_banner, strip_device_footers, strip_small_print
-from .footers import strip_footers
 from .recurring import strip_recurring
 from .replies import strip_headers, strip_history, strip_quotes
 

@@ -49,7 +49,8 @@ class Stretch(NamedTuple):
 
     @property
     def is_said(self) -> bool:
-        return is_said(self.key) and not NOTICE.search(self.key)
+        is_firms = self.key.count(" | ") > 1 and not FIRST_PERSON.search(self.key)
+        return is_said(self.key) and not (is_firms or NOTICE.search(self.key))
 
     @property
     def is_marked(self) -> bool:
