@@ -26,7 +26,7 @@ def topics(
     ] = None,
     min_fit: Annotated[
         float | None,
-        Option(help="From 0 to 1. More leaves more rows in 'other'.", show_default="0.5"),
+        Option(help="From 0 to 1. More leaves more rows in 'other'.", show_default="0.4"),
     ] = None,
     seeds: Annotated[
         str | None, Option(metavar="A,B", help="Subjects to start from. The rest is found.")

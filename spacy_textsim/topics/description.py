@@ -10,16 +10,12 @@ from ..core.texts import number_distinct
 from .anchors import Anchors, list_members
 from .groups import place_topics
 from .names import Namer, Wording, make_labels
-from .space import centre, to_membership
+from .space import centre, find_mean, find_means
 from .topic import Topic
 from .view import View
 
 TYPICAL_TEXTS = 5
 SENTENCE_LENGTH = 200
-
-
-def find_means(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    return (to_membership(groups).T @ vectors) / np.maximum(np.bincount(groups), 1)[:, None]
 
 
 def name_topics(
@@ -37,7 +33,7 @@ def name_topics(
         return []
     quick = view.to_quick(anchors.vectors)
     means = find_means(quick, anchors.topics)
-    namer = Namer(nlp, view, (quick[0] - centre(quick)[0]))
+    namer = Namer(nlp, view, find_mean(quick))
     wordings = [Wording(texts, rows, len(members)) for rows in members.values()]
     phrases = namer.name(wordings, means[list(members)])[-len(added) :]
     earlier = [label for topic in saved for label in (topic.label, topic.found_label)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from .anchors import Anchors, list_members
 from .communities import cluster
-from .model import STRICTER, TopicModel
+from .model import TopicModel
 from .novelty import find_novel, join_alike
 from .sample import Sample
 from .seeds import claim
@@ -46,8 +46,9 @@ class Discovery:
         part = sample.take(free)
         groups = self._group(part)
         own_fits = self._anchor(part, groups).measure_own_fits()
-        usual_fit = model.usual_fit or float(np.median(own_fits).clip(*USUAL_FITS))
-        is_kept = self._set_misfits_apart(part, groups, own_fits, model.min_fit * usual_fit)
+        if not model.topics:
+            model = replace(model, usual_fit=float(np.median(own_fits).clip(*USUAL_FITS)))
+        is_kept = self._set_misfits_apart(part, groups, own_fits, model)
         topics[free[is_kept]] = len(model.topics) + groups[is_kept]
         is_judged = is_kept | (not model.topics)
         fits[free[is_judged]] = own_fits[is_judged]
@@ -56,7 +57,7 @@ class Discovery:
             (recurring,) = ((topics == OTHER) & (sample.repeats >= self.min_size)).nonzero()
             first = len(model.topics) + max(len(self.seeds), groups.max() + 1)
             topics[recurring], fits[recurring] = first + np.arange(len(recurring)), 1
-        return Discovered(topics, fits, usual_fit)
+        return Discovered(topics, fits, model.usual_fit)
 
     def _group(self, sample: Sample) -> np.ndarray:
         if not self.seeds:
@@ -81,13 +82,13 @@ class Discovery:
         return replace(self.model.anchors, vectors=sample.vectors, topics=groups)
 
     def _set_misfits_apart(
-        self, sample: Sample, groups: np.ndarray, fits: np.ndarray, least_fit: float
+        self, sample: Sample, groups: np.ndarray, fits: np.ndarray, model: TopicModel
     ) -> np.ndarray:
         """Which texts keep their group. A chosen count is kept to, and so is a seed."""
         is_kept = np.zeros(len(groups), bool)
         for group, rows in list_members(groups):
-            is_loose = fits[rows].mean() < STRICTER * least_fit
-            kept = rows[fits[rows] >= (STRICTER if is_loose else 1) * least_fit]
+            is_loose = fits[rows].mean() < model.sure_fit
+            kept = rows[fits[rows] >= (model.sure_fit if is_loose else model.least_fit)]
             if self.count or group < len(self.seeds):
                 is_kept[kept if len(kept) else rows] = True
             elif sample.weights[kept].sum() >= self.min_size:

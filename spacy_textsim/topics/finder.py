@@ -52,7 +52,7 @@ def find_topics(
     texts: Strings, Docs, Spans, or a column of them.
     count: The number of topics, from 1 to 500. By default, as many as the texts seem to hold.
     min_fit: A text is "other" if its fit is less than this times the usual one, from 0 to 1. By
-        default 0.5, or what the saved topics were found with.
+        default 0.4, or what the saved topics were found with.
     seed: Picks the sample and starts k-means.
     encoder: As `--encoder`, or an object with `encode(texts)`. The embedded encoder reads the
         sample in which the topics are found. Any other reads every text, in place of the table.

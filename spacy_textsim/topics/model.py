@@ -12,9 +12,6 @@ from .anchors import Anchors
 from .topic import OTHER, OTHER_LABEL, Topic
 
 SAVED_FIELDS = "label", "keyphrases", "group", "found_label", "merged_into", "is_discarded"
-# Strays resemble each other a little, and a saved topic vouches for no later row. So both need
-# this times the least fit.
-STRICTER = 1.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +28,11 @@ class TopicModel:
     def least_fit(self) -> float:
         return self.min_fit * self.usual_fit
 
+    @property
+    def sure_fit(self) -> float:
+        """What a text needs if no good group vouches for it: in a group of strays, or alone."""
+        return (1 - (1 - self.min_fit) ** 2) * self.usual_fit
+
     @cached_property
     def heirs(self) -> np.ndarray:
         """For each topic, and last for OTHER, the number that its texts get after the edits."""
@@ -45,7 +47,7 @@ class TopicModel:
     def assign(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Topics before the edits, and fits."""
         topics, fits = self.anchors.assign(vectors)
-        return np.where(fits < STRICTER * self.least_fit, OTHER, topics), fits
+        return np.where(fits < self.sure_fit, OTHER, topics), fits
 
     def spell(self, numbers: np.ndarray, field: str, other: Any = OTHER_LABEL) -> list[Any]:
         """That field of each number's topic."""

@@ -16,7 +16,7 @@ DISTANCE_WEIGHT = 3
 MIN_NOVELTY = 1.4
 # A saved topic that swells has new neighbours too, but its texts are no farther than usual.
 MIN_DISTANCE = 0.15
-JOINING_COSINES = 0.6, 0.8
+JOINING_COSINES = 0.6, 0.85
 
 
 def find_novel(view: View, sample: Sample, anchors: Anchors, seed: int) -> np.ndarray:

@@ -6,16 +6,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.progress import track
-from .description import find_means
 from .model import TopicModel
-from .space import centre
+from .space import find_mean, find_means
 from .topic import OTHER
 from .view import View, snap, strip_details
 
 MIN_CHARACTERS, MAX_CHARACTERS, MIN_SENTENCE = 60, 2000, 15
 BATCH_SIZE = 1000
 # The sentence's cosine with the second centre, as a part of that of the topic's own texts.
-MIN_PART = 0.75
+MIN_PART, MIN_COSINE = 0.75, 0.45
 # By this much it exceeds the cosine with the first.
 MIN_MARGIN = 0.3
 # Two topics whose centres are nearer than this are one subject.
@@ -28,10 +27,11 @@ class SecondTopics:
     def __init__(self, view: View, model: TopicModel) -> None:
         self.heirs = model.heirs
         quick, topics = view.to_quick(model.anchors.vectors), model.anchors.topics
-        centred = centre(quick)
-        self.mean, self.centres = quick[0] - centred[0], snap(find_means(centred, topics))
+        self.mean = find_mean(quick)
+        centred = quick - self.mean
+        self.centres = snap(find_means(centred, topics))
         own_cosines = (snap(centred) * self.centres[topics]).sum(axis=1, keepdims=True)
-        self.least = MIN_PART * find_means(own_cosines, topics).ravel()
+        self.least = np.maximum(MIN_PART * find_means(own_cosines, topics).ravel(), MIN_COSINE)
 
     def find(self, view: View, texts: Sequence[str], firsts: np.ndarray) -> np.ndarray:
         """`firsts` are the topics before the edits, and the result is after them."""

@@ -6,14 +6,17 @@ import numpy as np
 
 from ..core.errors import TextsimError
 from ..core.texts import get_strings
+from ..tables.weighted import normalize
 from .anchors import Anchors
+from .space import find_centres, find_mean
 from .topic import OTHER, OTHER_LABEL
 
-# A seed's level is its cosine with this many of its nearest texts.
-NEAREST_TEXTS = 5
-MIN_LEVEL = 0.3
-# What a group needs on average, and what a text needs alone, as parts of that level.
-GROUP_PART, TEXT_PART = 0.65, 0.8
+# A seed is about the file only if its nearest texts have this cosine with it.
+MIN_COSINE = 0.3
+# Those texts say what the word means here, and outweigh it.
+NEAREST_TEXTS, TEXTS_WEIGHT = 10, 3
+# What a group and a single text need, as parts of the cosine of the best.
+GROUP_PART, TEXT_PART = 0.6, 0.75
 
 
 def list_seeds(seeds: str | Iterable[str] | None) -> list[str]:
@@ -27,11 +30,16 @@ def list_seeds(seeds: str | Iterable[str] | None) -> list[str]:
     return list(reversed(names.values()))
 
 
-def claim(seed_vectors: np.ndarray, grouped: Anchors) -> np.ndarray:
-    """Each text's seed, or OTHER."""
-    cosines, groups = grouped.rescale(grouped.vectors @ seed_vectors.T), grouped.topics
-    levels = np.sort(cosines, axis=0)[-min(NEAREST_TEXTS, 1 + len(groups) // 10) :].mean(axis=0)
-    means = np.stack([np.bincount(groups, own) / np.bincount(groups) for own in cosines.T], axis=1)
-    is_near = (means[groups] >= GROUP_PART * levels) | (cosines >= TEXT_PART * levels)
-    scores = (means[groups] + cosines) * is_near * (levels >= MIN_LEVEL)
+def claim(seeds: np.ndarray, grouped: Anchors) -> np.ndarray:
+    """Each text's seed, or OTHER. `seeds` are their vectors."""
+    count = min(NEAREST_TEXTS, 1 + len(grouped.topics) // 30)
+    levels = np.sort(grouped.rescale(grouped.vectors @ seeds.T), axis=0)[-count:].mean(axis=0)
+    mean = find_mean(grouped.vectors)
+    vectors, seeds = normalize(grouped.vectors - mean), normalize(seeds - mean)
+    nearest = np.argsort(-vectors @ seeds.T, axis=0)[:count]
+    seeds = normalize(seeds + TEXTS_WEIGHT * vectors[nearest].mean(axis=0))
+    own = vectors @ seeds.T
+    shared = (find_centres(vectors, grouped.topics) @ seeds.T)[grouped.topics]
+    is_near = (shared >= GROUP_PART * shared.max(axis=0)) | (own >= TEXT_PART * own.max(axis=0))
+    scores = (shared + own).clip(0) * is_near * (levels >= MIN_COSINE)
     return np.where(scores.any(axis=1), scores.argmax(axis=1), OTHER)

@@ -41,8 +41,17 @@ def find_directions(centred: np.ndarray, width: int) -> np.ndarray:
     return np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width].copy()
 
 
+def find_means(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    sizes = np.bincount(groups).clip(1).astype(np.float32)
+    return to_membership(groups).T @ vectors / sizes[:, None]
+
+
+def find_mean(vectors: np.ndarray) -> np.ndarray:
+    return vectors.sum(axis=0) / np.float32(len(vectors) + TEXTS_FOR_HALF_THE_MEAN)
+
+
 def centre(vectors: np.ndarray) -> np.ndarray:
-    return vectors - vectors.sum(axis=0) / np.float32(len(vectors) + TEXTS_FOR_HALF_THE_MEAN)
+    return vectors - find_mean(vectors)
 
 
 def make_space(view: View, texts: Sequence[str], vectors: np.ndarray) -> Space:

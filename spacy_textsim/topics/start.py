@@ -16,7 +16,7 @@ from .sample import Collection, Sample
 from .saving import find_assigner
 from .view import View
 
-MIN_FIT = 0.5
+MIN_FIT = 0.4
 PAIRED_TEXTS, MAX_FLOOR = 300, 0.8
 
 

@@ -10,7 +10,7 @@ import spacy
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_textsim import join_pair
+from spacy_textsim import find_topics, join_pair
 from spacy_textsim.io.readers import read_rows
 from spacy_textsim.phrases.training.labelled_phrases import make_phrase_docs
 from tests.conftest import TICKETS
@@ -49,6 +49,16 @@ def read_expansions(doc, key="expansions"):
         sum(weight for _, weight in pairs),
         zlib.crc32(str([word for word, _ in pairs]).encode()),
     ]
+
+
+def read_topic(doc, key="topic"):
+    label = zlib.crc32(f"{doc._.get(f'{key}_label')} {doc._.get(f'{key}_group')}".encode())
+    return [doc._.get(key), doc._.get(f"{key}_fit"), label]
+
+
+def teach_topics(nlp, assigner):
+    taught = find_topics(nlp, ROWS.texts()).to_pipeline()
+    assigner.from_bytes(taught.get_pipe(assigner.name).to_bytes())
 
 
 def teach_classes(nlp, component):
@@ -102,6 +112,7 @@ CASES = [
         read_expansions,
         "other",
     ),
+    Case("topic_assigner", ["sif_vectorizer"], str, read_topic, "other", teach_topics),
 ]
 CONFIGS = {"variance_word_filter": {"cut_rates": [0.3]}, "keyphrase_tagger": {"threshold": 0.0}}
 ROWS = read_rows(TICKETS)
