@@ -1,4 +1,4 @@
-"""BERTopic with MiniLM, at its defaults."""
+"""BERTopic with MiniLM."""
 
 from pathlib import Path
 
@@ -26,11 +26,11 @@ def load_bertopic(seed=0):
 
 
 def find_peer_topics(name: str, texts: list[str]) -> np.ndarray:
-    """Two rows: its topics, and the same with each outlier moved to the nearest topic."""
-    path = CACHE / f"bertopic_{name}_{len(texts)}.npy"
+    """At its best here: with each outlier moved to the nearest topic."""
+    path = CACHE / f"bertopic_moved_{name}_{len(texts)}.npy"
     if not path.exists():
         model, topics, vectors = load_bertopic()(texts)
         moved = model.reduce_outliers(texts, topics, strategy="embeddings", embeddings=vectors)
         CACHE.mkdir(exist_ok=True)
-        np.save(path, [topics, moved])
+        np.save(path, moved)
     return np.load(path)

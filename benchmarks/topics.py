@@ -1,5 +1,6 @@
 """How well topics agree with the intents, beside BERTopic. Misfits count as one more topic."""
 
+import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from spacy_textsim.topics.finder import find_topics
@@ -9,6 +10,7 @@ from .measuring import Row
 from .topic_peer import find_peer_topics
 
 SETS = ("banking77", "clinc150")
+SEEDS = range(3)
 
 
 def read_intents(corpora, name, split):
@@ -21,9 +23,8 @@ def run(corpora):
     nlp = make_pipeline()
     for name in SETS:
         texts, labels = read_intents(corpora, name, "test")
-        contests = {"defaults": {}, "no misfits": {"min_fit": 0}}
-        peer = find_peer_topics(f"{name}_test", texts)
-        for (contest, settings), theirs in zip(contests.items(), peer, strict=True):
-            ours = find_topics(nlp, texts, **settings).topic_of
-            scores = [100 * normalized_mutual_info_score(labels, one) for one in (ours, theirs)]
-            yield Row(f"NMI, {name} test, {contest}", scores[0], "BERTopic", scores[1])
+        peer = 100 * normalized_mutual_info_score(labels, find_peer_topics(f"{name}_test", texts))
+        for title, settings in {"defaults": {}, "no misfits": {"min_fit": 0}}.items():
+            runs = (find_topics(nlp, texts, seed=seed, **settings).topic_of for seed in SEEDS)
+            ours = 100 * np.mean([normalized_mutual_info_score(labels, one) for one in runs])
+            yield Row(f"NMI, {name} test, {title}", ours, "BERTopic, outliers reassigned", peer)

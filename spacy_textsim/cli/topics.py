@@ -1,4 +1,5 @@
 import logging
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -86,7 +87,8 @@ def topics(
         )
     pipeline = found.to_pipeline() if save else None
     page = found.render_page() if report else None
-    write_rows_and_page(rows.with_columns(**found.list_columns()), output, page, report)
+    with suppress(BrokenPipeError) if save else nullcontext():  # `| head` must not stop the saving
+        write_rows_and_page(rows.with_columns(**found.list_columns()), output, page, report)
     if save and pipeline:
         save_pipeline(pipeline, save)
     for line in [*found.notes, found.summarize()]:

@@ -1,6 +1,5 @@
 """Names for the topics that a run adds, and what the file shows of every topic."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -39,18 +38,29 @@ def name_topics(
     earlier = [label for topic in saved for label in (topic.label, topic.found_label)]
     labels = make_labels(phrases, [*earlier, *seeds.values()], first)
     labels = [seeds.get(number, label) for number, label in enumerate(labels, first)]
-    saved_groups = [topic.group for topic in saved]
-    places = place_topics(find_means(centre(anchors.vectors), anchors.topics), saved_groups)
-    numbers, group_of = number_distinct(places)
-    parts = [np.array(added)[own] for _, own in list_members(group_of)]
-    wordings = [Wording(texts, np.flatnonzero(np.isin(topic_of, own)), len(parts)) for own in parts]
-    found = namer.name(wordings, np.array([means[own].mean(axis=0) for own in parts]))
-    names = make_labels(found, saved_groups, len(set(saved_groups)), "group")
-    groups = [place if isinstance(place, str) else names[numbers[place]] for place in places]
+    groups = _name_groups(namer, anchors, means, [topic.group for topic in saved], texts, topic_of)
     return [
         Topic(label, own, group=group, is_new=bool(saved), found_label=label)
         for label, own, group in zip(labels, phrases, groups, strict=True)
     ]
+
+
+def _name_groups(
+    namer: Namer,
+    anchors: Anchors,
+    means: np.ndarray,
+    saved_groups: list[str],
+    texts: Sequence[str],
+    topic_of: np.ndarray,
+) -> list[str]:
+    """The group of each topic after the saved ones."""
+    places = place_topics(find_means(centre(anchors.vectors), anchors.topics), saved_groups)
+    numbers, group_of = number_distinct(places)
+    parts = [len(saved_groups) + own for _, own in list_members(group_of)]
+    wordings = [Wording(texts, np.flatnonzero(np.isin(topic_of, own)), len(parts)) for own in parts]
+    phrases = namer.name(wordings, np.array([means[own].mean(axis=0) for own in parts]))
+    names = make_labels(phrases, saved_groups, len(set(saved_groups)), "group")
+    return [place if isinstance(place, str) else names[numbers[place]] for place in places]
 
 
 def describe_topics(
@@ -69,17 +79,18 @@ def describe_topics(
         cohesion = sampled.rescale(totals.mean() / (count - 1)) if count > 1 else 1
         typical = sampled_rows[own[np.argsort(-totals, kind="stable")[:TYPICAL_TEXTS]]].tolist()
         wording = Wording(texts, members[number], len(members))
-        sentence = min(
-            (texts[row] for row in typical), key=lambda text: len(text) > SENTENCE_LENGTH
-        )
-        sentence = " ".join(sentence[: 5 * SENTENCE_LENGTH].split())
         described[number] = topics[number]._replace(
             size=len(members[number]),
             typical=typical,
-            typical_sentence=textwrap.wrap(sentence, SENTENCE_LENGTH, max_lines=1, placeholder="…")[
-                0
-            ],
+            typical_sentence=_choose_sentence([texts[row] for row in typical]),
             shares=list(map(wording.measure_share, topics[number].keyphrases)),
             cohesion=float(cohesion),
         )
     return described
+
+
+def _choose_sentence(texts: list[str]) -> str:
+    """The most typical text that is short, else the opening of the most typical."""
+    text = min(texts, key=lambda text: len(text) > SENTENCE_LENGTH)
+    words = " ".join(text[: 5 * SENTENCE_LENGTH].split())
+    return words if len(words) <= SENTENCE_LENGTH else f"{words[: SENTENCE_LENGTH - 1]}…"

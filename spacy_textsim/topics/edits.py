@@ -84,7 +84,8 @@ def _change(topic: Topic, edit: dict[str, str], topics: Sequence[Topic], row: in
     if target := edit.get("merge_into"):
         if "discard" in edit and topic.is_discarded:
             raise FileError("a topic cannot be both merged and discarded.", row=row)
-        heir = _find(topics, target, "" if target.isdecimal() else target, row)
+        is_number = target.isdecimal() and all(target != one.found_label for one in topics)
+        heir = _find(topics, target, "" if is_number else target, row)
         topic = topic._replace(merged_into=heir, is_discarded=False)
     return topic
 

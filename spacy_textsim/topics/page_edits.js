@@ -67,7 +67,7 @@ class Editor {
       if (state.group !== base.group) edit.new_group = state.group;
       if (state.mergedInto !== base.mergedInto || state.isDiscarded !== base.isDiscarded) {
         if (state.mergedInto === null) edit.discard = state.isDiscarded;
-        else edit.merge_into = state.mergedInto;
+        else edit.merge_into = this.topics[state.mergedInto].name;
       }
       return Object.keys(edit).length ? [{ topic: number, label: name, ...edit }] : [];
     });

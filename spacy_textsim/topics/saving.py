@@ -7,12 +7,10 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.names import free_name
-from ..core.pipes import BatchPipe
 from ..vectors.job_encoder import lend_table
 from ..vectors.pipelines import ensure_vectorizer
 from ..vectors.saved_encoder import link_encoder
 from ..vectors.sentence_encoder import SentenceEncoder
-from . import factories  # noqa: F401
 from .model import TopicModel
 from .topic_assigner import TopicAssigner
 from .view import View
@@ -31,9 +29,6 @@ def make_pipeline(base: Language, model: TopicModel, view: View) -> Language:
     # Tables and networks are large and never change, and a user's encoder may not bear copying.
     networks = [pipe.network for _, pipe in base.components if isinstance(pipe, SentenceEncoder)]
     nlp = deepcopy(base, {id(part): part for part in [view.table, *networks]})
-    for name, pipe in nlp.components:
-        if isinstance(pipe, BatchPipe):
-            pipe.name = name  # spaCy holds it outside the state that is copied
     vectorizer = ensure_vectorizer(lend_table(nlp, view.encoder, in_place=True))
     if (assigner := find_assigner(nlp)) is None:
         name = free_name("topic_assigner", nlp.component_names)

@@ -1,4 +1,5 @@
 import logging
+import shlex
 from pathlib import Path
 
 import pytest
@@ -18,7 +19,7 @@ def write(name, **columns):
 def test_topics_come_with_a_page_that_keeps_text_as_text(textsim, tickets):
     texts = tickets + ["<script>alert(1)</script> refund <img src=x>"] * 30
     write("in.csv", text=texts)
-    textsim(*["topics", "in.csv", "--topics", "4", "--min-fit", "0", "--raw", "-o", "out.jsonl", "--report", "p.html"])
+    textsim(*shlex.split("topics in.csv --topics 4 --min-fit 0 --raw -o out.jsonl --report p.html"))
     rows, page = read_rows(Path("out.jsonl")), Path("p.html").read_text()
     assert rows.texts() == texts
     assert len(set(zip(rows.values("topic"), rows.values("topic_label"), strict=True))) == 4
@@ -47,9 +48,11 @@ def test_topics_are_saved_edited_and_added_to(textsim, nlp, caplog):
     write("first.csv", text=TEXTS)
     write("later.csv", text=LATER_TEXTS + PRINTERS)
     Path("edits.csv").write_text("label,new_label\nparcels,Delivery\n")
-    textsim(*["topics", "first.csv", "--model", "model", "--seeds", "parcels", "--save", "model"])
+    textsim(*shlex.split("topics first.csv --model model --seeds parcels --save model"))
     assert "'model' has no saved topics" in caplog.text
-    textsim(*["topics", "later.csv", "--model", "model", "--edits", "edits.csv", "--save", "model", "-o", "out.jsonl"])
+    textsim(
+        *shlex.split("topics later.csv --model model --edits edits.csv --save model -o out.jsonl")
+    )
     rows = read_rows(Path("out.jsonl"))
     assert rows.values("topic_label")[6:12] == ["Delivery"] * 6
     assert rows.values("topic_is_new") == [False] * 18 + [True] * 15
@@ -63,7 +66,7 @@ def test_the_summary_names_what_rises_and_what_differs(textsim, caplog):
     caplog.set_level(logging.INFO, "spacy_textsim")
     days = [f"0{1 + row % 5}/02/2026" for row in range(90)] + ["06/02/2026"] * 15
     write("in.csv", text=TEXTS * 2 + PRINTERS, day=days, shop=["A", "B"] * 45 + ["C"] * 15)
-    command = ["topics", "in.csv", "--seeds", "printers", "--time-column", "day", "--by", "shop"]
+    command = shlex.split("topics in.csv --seeds printers --time-column day --by shop")
     with pytest.raises(TextsimError, match=r"in\.csv: row 1: .*'day' is ambiguous"):
         textsim(*command)
     textsim(*command, "--date-order", "dmy")

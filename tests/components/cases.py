@@ -57,7 +57,7 @@ def read_topic(doc, key="topic"):
 
 
 def teach_topics(nlp, assigner):
-    taught = find_topics(nlp, ROWS.texts()).to_pipeline()
+    taught = find_topics(nlp, ROWS.texts(), encoder="none").to_pipeline()
     assigner.from_bytes(taught.get_pipe(assigner.name).to_bytes())
 
 

@@ -120,7 +120,7 @@ def test_names_hold_phrases_of_a_tenth_of_the_rows_and_give_their_shares(inbox, 
 
 
 def test_a_striking_word_of_few_rows_names_nothing(nlp):
-    frames = [f"{{}}, {word}" for word in ["ok", "then", "now", "soon", "today", "again", "first", "anyway"]]
+    frames = [f"{{}}, {word}" for word in ("ok", "then", "now", "soon", "again", "first")]
     texts = [frame.format(text) for text in TEXTS[:15] for frame in frames]
     texts += [f"An assault made me {wish}" for wish in THEMES["password"]]
     assert "assault" not in find_topics(nlp, texts, count=1).topics[0].keyphrases
@@ -184,7 +184,7 @@ def test_wrapping_is_set_aside_unless_raw(nlp):
     texts = [f"{text}\n\n{footers[row % 2]}" for row, text in enumerate(TEXTS)]
     found, raw = find_topics(nlp, texts), find_topics(nlp, texts, raw=True)
     assert found.labels == find_topics(nlp, TEXTS).labels != raw.labels
-    assert "45 rows" in found.notes[0] and not raw.notes
+    assert "wrapping in 45" in found.notes[0] and not raw.notes
 
 
 def test_rows_in_another_language_get_no_topic(nlp):
