@@ -32,7 +32,7 @@ def add_topics(
     min_size = max(MIN_SIZE, round(len(content.texts) ** 0.5 / 10))
     found = Discovery(view, model, seeds, count, min_size, collection.seed).run(sample)
     model = replace(model, usual_fit=found.usual_fit)
-    topic_of, fits = collection.spread(view, sample, found.topics, found.fits, model.least_fit)
+    topic_of, fits = collection.spread(view, sample, found.topics, found.fits, model.sure_fit)
     numbers = _number_by_size(topic_of, len(saved), len(seeds))
     topic_of, sampled = numbers[topic_of], numbers[found.topics]
     anchors = model.anchors.add(sample.vectors, np.where(sampled < len(saved), OTHER, sampled))

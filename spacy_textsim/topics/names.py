@@ -43,14 +43,15 @@ class Wording:
         size = max(MIN_ROWS_A_TOPIC, NAMING_ROWS // topic_count)
         drawn = np.random.default_rng(0).permutation(rows)[:size].tolist()
         self.texts = [texts[row][:MAX_CHARACTERS] for row in drawn]
-        self._spaced = list(map(_space_out, self.texts))
+        self._lines = "".join(f"{_space_out(text)}\n" for text in self.texts)
         # Twice the standard error, which is 0 if every row is counted.
         variance = MIN_SHARE * (1 - MIN_SHARE) * (1 / len(drawn) - 1 / len(rows))
         self.min_share = MIN_SHARE + 2 * variance**0.5
 
     def measure_share(self, phrase: str) -> float:
-        spaced = _space_out(phrase)
-        return sum(spaced in text for text in self._spaced) / len(self._spaced)
+        # What follows a line's last match holds the line's end.
+        followers = self._lines.split(_space_out(phrase))[1:]
+        return sum("\n" in part for part in followers) / len(self.texts)
 
 
 class Namer:

@@ -46,7 +46,7 @@ def test_the_component_agrees_with_the_bulk_call(saved):
 
 
 def test_what_recurs_is_saved_and_no_row_is(tmp_path):
-    footer = "\n\nRefund desk | Acme Refunds Ltd | registered in England | refunds@acme.example"
+    footer = "\n\nAcme Refunds is a trading name of the Acme Group, open on all working days"
     found = find_topics(spacy.blank("en"), [text + footer for text in TEXTS], encoder="none")
     found.to_disk(tmp_path / "model")
     nlp = spacy.load(tmp_path / "model")
