@@ -12,11 +12,11 @@ CELLS = 1000
 MAX_CHOSEN_GROUPS = 200
 # Cells whose centres have this cosine are as linked as chance would make them, and each step
 # above it multiplies that by e. Without this, the copies of a template would link to nothing else.
-LINKING_COSINE, COSINE_STEP = 0.65, 0.13
+LINKING_COSINE, COSINE_STEP = 0.55, 0.13
 # Two groups stay apart when they share under this part of their links.
 MAX_SHARE = 0.125
 # The part is smaller for more vectors, whose neighbours are nearer, and for fewer groups.
-DENSE_VECTORS, MANY_GROUPS = 3000, 60
+DENSE_VECTORS, MANY_GROUPS = 4200, 60
 # They also stay apart when no pair has this many times the usual excess of links.
 STANDING_OUT, MAX_EXCESS = 5, 2
 SETTLING_ROUNDS, CENTRE_WEIGHT = 3, 4

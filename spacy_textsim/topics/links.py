@@ -1,7 +1,7 @@
 """Links between texts that are neighbours by any of several measures, whose errors differ."""
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from ..search.exact import search_exactly
 from ..search.openmp import faiss, on_own_thread
@@ -43,7 +43,9 @@ def link_neighbours(vectors: np.ndarray) -> sparse.csr_array:
     weights = (scores > 0) / np.sqrt(np.arange(1, k + 1, dtype=np.float32))
     weights[:, 0] = 0.1
     links = sparse.csr_array((weights.ravel(), rows.ravel(), np.arange(size + 1) * k), (size, size))
-    return links + links.T + MUTUAL_BONUS * (links * links.T).sqrt()
+    # Among few texts, mutual neighbours are mere pairs.
+    bonus = MUTUAL_BONUS * min(1, size / MIN_TEACHING_TEXTS)
+    return links + links.T + bonus * (links * links.T).sqrt()
 
 
 def smooth(vectors: np.ndarray, links: sparse.csr_array) -> np.ndarray:
@@ -67,7 +69,7 @@ def discriminate(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
     vectors = normalize(vectors)
     centres = find_centres(vectors, groups)[groups]
     gaps = vectors - centres * (vectors * centres).sum(axis=1, keepdims=True)
-    spreads, directions = np.linalg.eigh(gaps.T @ gaps)
-    spreads = np.maximum(spreads, 0) + SHRINKAGE * spreads.mean() + 1e-6
-    whitened = (vectors - vectors.mean(axis=0)) @ (directions / np.sqrt(spreads))
+    spread = gaps.T @ gaps
+    spread[np.diag_indices_from(spread)] += SHRINKAGE * spread.diagonal().mean() + 1e-6
+    whitened = (vectors - vectors.mean(axis=0)) @ linalg.inv(linalg.cholesky(spread))
     return normalize(whitened @ find_directions(whitened, TELLING_WIDTH))

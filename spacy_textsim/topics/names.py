@@ -57,13 +57,19 @@ class Wording:
 class Namer:
     def __init__(self, nlp: Language, view: View, mean: np.ndarray) -> None:
         """`mean` is that of the collection's quick vectors."""
-        self.ranker = make_ranker(nlp, verbs=True, max_words=4, max_phrases=SHORTLIST, rarity=0)
+        self.ranker = make_ranker(
+            nlp, raw=True, verbs=True, max_words=4, max_phrases=SHORTLIST, rarity=0
+        )
         self.encode, self.mean = Remembering(view.encode_quickly), mean
         self.stop_words = nlp.Defaults.stop_words
         self._phrases: dict[str, list[str]] = {}
 
     def name(self, wordings: Sequence[Wording], centres: np.ndarray) -> list[list[str]]:
         """The phrases of each, best first. Topics count alike, whatever their sizes."""
+        texts = dict.fromkeys(chain.from_iterable(wording.texts for wording in wordings))
+        unread = [text for text in texts if text not in self._phrases]
+        for text, found in zip(unread, self.ranker.extract(unread), strict=True):
+            self._phrases[text] = [" ".join(phrase.text.split()) for phrase in found]
         counts = list(map(self._count_phrases, wordings))
         overall: Counter[str] = Counter()
         for own in counts:
@@ -75,9 +81,6 @@ class Namer:
 
     def _count_phrases(self, wording: Wording) -> dict[str, float]:
         """Shares of the rows, less nearly one row, under each phrase's most frequent capitals."""
-        unread = [text for text in dict.fromkeys(wording.texts) if text not in self._phrases]
-        for text, found in zip(unread, self.ranker.extract(unread), strict=True):
-            self._phrases[text] = [" ".join(phrase.text.split()) for phrase in found]
         spellings = Counter(chain.from_iterable(map(self._phrases.__getitem__, wording.texts)))
         usual: dict[str, str] = {}
         counts: Counter[str] = Counter()

@@ -13,7 +13,9 @@ from .view import View
 # Among copies of a template any other wording would seem far away.
 MAX_FIT = 0.9
 DISTANCE_WEIGHT = 3
-MIN_NOVELTY = 1.4
+MIN_NOVELTY = 1.2
+# Other writers word everything a little differently. Beyond this, most of the file is new.
+MAX_DRIFT = 1.2
 # A saved topic that swells has new neighbours too, but its texts are no farther than usual.
 MIN_DISTANCE = 0.15
 JOINING_COSINES = 0.6, 0.85
@@ -35,7 +37,9 @@ def find_novel(view: View, sample: Sample, anchors: Anchors, seed: int) -> np.nd
     for _ in range(2):
         distances, shares = (links @ values / links.sum(axis=1) for values in (distances, shares))
     excess = _to_log_odds(shares) - _to_log_odds(np.array(size / (size + len(anchors.topics))))
-    return (excess + DISTANCE_WEIGHT * distances > MIN_NOVELTY) & (distances > MIN_DISTANCE)
+    novelty = excess + DISTANCE_WEIGHT * distances
+    drift = np.median(novelty).clip(0, MAX_DRIFT)
+    return (novelty - drift > MIN_NOVELTY) & (distances > MIN_DISTANCE)
 
 
 def join_alike(vectors: np.ndarray, groups: np.ndarray, anchors: Anchors) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from ..tables.table import Table
 from ..tables.weighted import normalize
@@ -38,7 +38,7 @@ def find_centres(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 def find_directions(centred: np.ndarray, width: int) -> np.ndarray:
     """The principal ones, as columns."""
-    return np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width].copy()
+    return linalg.eigh(centred.T @ centred, driver="evd")[1][:, ::-1][:, :width].copy()
 
 
 def find_means(vectors: np.ndarray, groups: np.ndarray) -> np.ndarray:
