@@ -15,10 +15,10 @@ from .encoder_head import EncoderHead, LinearSvms
 from .fitter import HeadFitter, invent_examples
 from .kernel_svms import KernelSvms
 
-SHARES = 0.3, 0.6, 0.8, 1.0
+SHARES = 0.35, 0.75, 1.0
 MARGINS = np.arange(1, 21) / 20
 # The encoder reads further texts as long as that many of them should give one more right answer.
-READINGS_FOR_A_HIT = 50
+READINGS_FOR_A_HIT = 100
 # The kernel takes this many training texts, shared equally among the classes.
 MAX_TRAINING_TEXTS = 10_000
 # Beyond this many, a named encoder does better with linear SVMs on them all.

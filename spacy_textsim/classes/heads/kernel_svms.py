@@ -15,15 +15,17 @@ from ...tables.table import quantize_rows
 from ...tables.weighted import normalize
 from .solver import MAX_PASSES, TOLERANCE
 
-COST = 8.0
-# The kernel is exp(SHARPNESS (cosine - 1)), for vectors from which their mean is taken.
-SHARPNESS = 2.0
+COST = 4.0
+# The kernel is exp(sharpness (cosine - 1)), for vectors from which their mean is taken. Beyond so
+# many texts, it gets sharper with the fourth root of their number.
+SHARPNESS, USUAL_TEXTS = 2.0, 1200
 # A smaller step is not worth a pass over the matrix's row.
 _MIN_STEP = 0.005
 
 
 class KernelSvms(NamedTuple):
     centre: np.ndarray
+    sharpness: np.ndarray  # (1,)
     supports: np.ndarray  # int8 (support vectors, width)
     scales: np.ndarray
     bounds: np.ndarray  # (classes + 1,): where each class starts in the next two
@@ -34,9 +36,10 @@ class KernelSvms(NamedTuple):
     def fit(cls, vectors: np.ndarray, targets: np.ndarray) -> Self:
         centre = vectors.mean(axis=0)
         units = normalize(vectors - centre)
+        sharpness = np.full(1, SHARPNESS * max(1, len(units) / USUAL_TEXTS) ** 0.25, np.float32)
         likeness = units @ units.T
         likeness -= 1
-        likeness *= SHARPNESS
+        likeness *= sharpness
         np.exp(likeness, out=likeness)
         order = np.random.default_rng(0).permutation(len(units))
         by_class = np.ascontiguousarray(targets.T)
@@ -48,7 +51,9 @@ class KernelSvms(NamedTuple):
         classes, members = duals.nonzero()
         bounds = classes.searchsorted(np.arange(len(duals) + 1))
         supports = quantize_rows(units[is_support])
-        return cls(centre, *supports, bounds, members.astype(np.int32), duals[classes, members])
+        return cls(
+            centre, sharpness, *supports, bounds, members.astype(np.int32), duals[classes, members]
+        )
 
     def score(self, vectors: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
         """As (texts, classes). Only the wanted scores mean anything."""
@@ -83,6 +88,7 @@ def _solve(
 def _score(
     units: np.ndarray,
     is_wanted: np.ndarray,
+    sharpness: np.ndarray,
     supports: np.ndarray,
     scales: np.ndarray,
     bounds: np.ndarray,
@@ -100,6 +106,6 @@ def _score(
                 if not likeness[support]:
                     for column in range(units.shape[1]):
                         product += units[text, column] * np.float32(supports[support, column])
-                    likeness[support] = np.exp(SHARPNESS * (product * scales[support] - 1))
+                    likeness[support] = np.exp(sharpness[0] * (product * scales[support] - 1))
                 scores[text, label] += duals[entry] * likeness[support]
     return scores
