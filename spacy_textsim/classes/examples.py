@@ -49,7 +49,7 @@ class Examples:
             logger.info(
                 f"{len(rows):,} row(s) have no label, and are unlabelled texts: {name_rows(rows)}."
             )
-        cleaner = RAW if raw else Cleaner.learn([*data.given, *unlabelled])
+        cleaner = RAW if raw else _learn_cleaner(data, unlabelled)
         said, dev = data.clean(cleaner), dev and dev.clean(cleaner)
         labelled = {*said.texts, *(dev.texts if dev else ())}
         offered = [said.given[row] for row in rows] + cleaner.clean(unlabelled)
@@ -79,6 +79,13 @@ class Examples:
             return []
         rows = np.random.default_rng(0).choice(len(self.unlabelled), count, replace=False)
         return [self.unlabelled[row] for row in rows.tolist()]
+
+
+def _learn_cleaner(data: LabelledTexts, unlabelled: Sequence[str]) -> Cleaner:
+    from .idle_stretches import find_idle_stretches
+
+    cleaner = Cleaner.learn([*data.given, *unlabelled])
+    return replace(cleaner, recurring=cleaner.recurring | find_idle_stretches(data, cleaner))
 
 
 def _keep_known(data: LabelledTexts, foreign: Foreign, source: str) -> LabelledTexts:

@@ -6,8 +6,10 @@ import spacy
 from markupsafe import escape
 
 from spacy_textsim import SifTransformer, TextsimError, train_classifier
+from spacy_textsim.classes.examples import Examples
 from spacy_textsim.classes.heads import ensemble
 from spacy_textsim.classes.heads.guesses import guess_labels, link_neighbours
+from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.verdicts import Verdicts
 
 pd = pytest.importorskip("pandas")
@@ -68,6 +70,16 @@ def test_a_footer_that_training_learned_changes_no_answer(trained, tmp_path):
     assert list(map(str, wrapped.spans["keywords"])) == list(map(str, plain.spans["keywords"]))
     as_it_stands = nlp.get_pipe("sif_classifier").predict_probabilities([wrapped], raw=True)
     assert as_it_stands[0] != pytest.approx(list(plain.cats.values()), abs=1e-3)
+
+
+def test_the_labels_tell_an_idle_sentence_from_a_shared_complaint(tickets, ticket_labels):
+    idle, complaint = " I have not had my refund for this order.", " My parcel is still not here."
+    texts = [
+        text + complaint * (label == "delivery") + idle * (row % 7 < 3)
+        for row, (text, label) in enumerate(zip(tickets, ticket_labels, strict=True))
+    ]
+    cleaner = Examples.read(read_classes(texts, ticket_labels), None, raw=False).cleaner
+    assert cleaner.clean([f"The lid broke.{complaint}{idle}"]) == [f"The lid broke.{complaint}"]
 
 
 def test_the_transformer_learns_the_footer_too(frame, table):

@@ -16,7 +16,7 @@ from .fitter import HeadFitter, invent_examples
 from .kernel_svms import KernelSvms
 
 SHARES = 0.35, 0.75, 1.0
-MARGINS = np.arange(1, 21) / 20
+MARGINS = np.arange(3, 21) / 20
 # The encoder reads further texts as long as that many of them should give one more right answer.
 READINGS_FOR_A_HIT = 100
 # The kernel takes this many training texts, shared equally among the classes.
