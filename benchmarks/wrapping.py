@@ -42,7 +42,8 @@ MAILS = [
 TICKETS = [
     "##- Please type your reply above this line -##\n\nTicket #{n} from {name}\n\n{text}\n\n"
     "Your request has been logged and an agent will be in touch within two working days.",
-    "<!-- Before you file this, look for an open issue -->\n**Summary of the problem**\n\n{text}\n\n"
+    "<!-- Before you file this, look for an open issue -->\n**Summary of the "
+    "problem**\n\n{text}\n\n"
     "**Anything else?**\n\n_No response_\n\n- [X] I agree to follow the code of conduct",
     "New enquiry from the website\nName: {name}\nMessage: {text}\nConsent to marketing: no",
     "RT @user{n}: {text} https://t.co/x{n}Qz via @BankWatch",
@@ -54,7 +55,8 @@ HELD_OUT = [
     "guide to future results.",
     "Hello there,\n{text}\nTa very much\n{name}\n\nSent on the go - apologies for any mistakes",
     "{text}\n\n________________________________\nWe acknowledge the Traditional Owners of the "
-    "land on which we work.\nLindqvist Property Group, Level {day}, 200 George St, Sydney NSW 2000\n"
+    "land on which we work.\nLindqvist Property Group, Level {day}, 200 George "
+    "St, Sydney NSW 2000\n"
     "Book a meeting with me: https://cal.example/lpg",
     "[This sender is outside your organization. Be careful with links.]\n\n{text}\n\n"
     "Virus-free. www.scanner.example\nDiese Nachricht ist vertraulich und nur für den Empfänger "

@@ -58,7 +58,7 @@ def test_a_shared_footer_changes_no_answer(nlp, tickets):
     plain = find_duplicates(nlp, tickets)
     found = find_duplicates(nlp, [text + FOOTER for text in tickets])
     assert (found.groups, found.likely_groups) == (plain.groups, plain.likely_groups)
-    assert "Set aside wrapping in 150 texts: recurring text" in repr(found)
+    assert "Set aside wrapping in 150 texts: footers" in repr(found)
 
 
 def test_a_decision_names_texts_with_their_wrapping(nlp):

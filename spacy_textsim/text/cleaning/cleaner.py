@@ -14,7 +14,7 @@ from .draft import Draft
 
 # Stored models name it. Once released, rules that give other answers need a new number.
 RULES_VERSION = 1
-SAMPLE_SIZE = 1000
+SAMPLE_SIZE, SAMPLED_END = 1000, 4000
 
 
 class Traced(NamedTuple):
@@ -39,7 +39,7 @@ class Cleaner:
             return cls()
         from .recurring import learn_recurring
 
-        sample = [texts[row] for row in choose_sample(len(texts))]
+        sample = [_keep_ends(texts[row]) for row in choose_sample(len(texts))]
         said = [(text, "") for text in sample]
         for row, draft in cls().unwrap(sample):
             said[row] = draft.text, draft.below_signature
@@ -98,6 +98,11 @@ def choose_sample(count: int) -> Sequence[int]:
     if count <= SAMPLE_SIZE:
         return range(count)
     return sorted(random.Random(0).sample(range(count), SAMPLE_SIZE))
+
+
+def _keep_ends(text: str) -> str:
+    is_short = len(text) <= 2 * SAMPLED_END
+    return text if is_short else f"{text[:SAMPLED_END]}\n{text[-SAMPLED_END:]}"
 
 
 def clean(texts: Iterable[Text]) -> list[str]:

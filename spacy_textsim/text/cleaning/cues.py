@@ -36,7 +36,7 @@ def _spell(words: str) -> set[str]:
 # A cue is a string, and a pattern for what follows it. None starts with a small letter or a space.
 _CUES = {
     "\n": rf"(?:[\r\n]|[ \t]*+(?:[-–—|:>_=*~+#]|[A-Z]{{2,3}}>"
-    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|(?<=[.!?]\n)[^\sa-z]))",
+    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|(?<=\n)[A-Z©]))",
     "\r": "",
     ">": r"(?<=\0>)(?=.*\n)",
     "<": "[a-zA-Z/!]",
