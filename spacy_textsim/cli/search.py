@@ -21,7 +21,7 @@ def search(
     ] = None,
     k: Annotated[int, Option("-k", "--top", min=1, help="How many hits for a query.")] = 5,
     min_score: Annotated[
-        float | None, Option(help="Leave out the hits that score less. Start with 0.3.")
+        float | None, Option(help="Leave out the hits that score less. Start with 0.4.")
     ] = None,
     where: Annotated[
         list[str] | None,

@@ -287,7 +287,7 @@ class Index:
         ranker, entries = self._ranker, self._ranker.entries
         ranker.catch_up()
         is_excluded = entries.mark_excluded(where)
-        count = len(entries) if is_excluded is None else np.count_nonzero(~is_excluded)
+        count = len(entries) if is_excluded is None else int(np.count_nonzero(~is_excluded))
         if not count or not queries:
             return Neighbours.make_empty(len(queries), 0, None)
         found = ranker.find(queries, min(max(k, MIN_RERANKED * rerank), count), is_excluded, exact)

@@ -110,13 +110,13 @@ def _list_spelt(
         for row in range(first, stop):
             score = np.float32(sums[row] * scales[row] + pulls[row])
             if score > worst and not is_excluded[row]:
-                offer(spelt.rows, spelt.scores, query, np.int64(row), score)
+                offer(spelt.rows, spelt.scores, query, int(np.int64(row)), score)
                 worst = max(worst, spelt.scores[query, -1])
 
 
 @helper
 def _join(
-    joining: Joining, query: int, row: int, product: float, gains: float, pull: float
+    joining: Joining, query: int, row: int, product: np.float32, gains: float, pull: float
 ) -> np.float32:
     one = np.float32(1)
     meaning, spelling = product * joining.meaning_scales[row], gains * joining.spelling_scales[row]

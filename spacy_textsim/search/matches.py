@@ -39,12 +39,12 @@ class Matches(Result):
     @cached_property
     def query_rows(self) -> list[int]:
         """For each row of the table, its query's position."""
-        return [query for query, hits in enumerate(self.hits) for _ in hits or [None]]
+        return [query for query, hits in enumerate(self.hits) for _ in range(len(hits) or 1)]
 
     def list_hit_columns(self) -> dict[str, list[Any]]:
-        listed = [hit for hits in self.hits for hit in hits or [None]]  # type: ignore[list-item]
-        columns = {
-            "rank": [rank for hits in self.hits for rank in range(1, len(hits) + 1) or [None]],  # type: ignore[list-item]
+        listed = [hits[at] if hits else None for hits, at in self._list_places()]
+        columns: dict[str, list[Any]] = {
+            "rank": [at + 1 if hits else None for hits, at in self._list_places()],
             "hit_id": [hit and hit.id for hit in listed],
             "hit_text": [hit and hit.text for hit in listed],
             "score": [hit and round(hit.score, 4) for hit in listed],
@@ -54,6 +54,9 @@ class Matches(Result):
                 hit and hit.fields[name] for hit in listed
             ]
         return columns
+
+    def _list_places(self) -> list[tuple[list[Hit], int]]:
+        return [(hits, at) for hits in self.hits for at in range(len(hits) or 1)]
 
     def list_columns(self) -> dict[str, list[Any]]:
         queries = [self.content.originals[row] for row in self.query_rows]

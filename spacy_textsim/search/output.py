@@ -113,7 +113,8 @@ def match_source(
         added = {"rank": added["rank"], "hit_row": numbers, "score": added["score"]}
         found = queries.take(matches.query_rows).with_columns(**added)
         for column in source.table:
-            cells = [None if number is None else column.cells[number - 1] for number in numbers]
+            own = [None, *column.cells]
+            cells = [own[number or 0] for number in numbers]
             found = found.with_columns(**{f"hit_{column.name}": cells})
     else:
         found = queries.take(matches.query_rows).with_columns(**added)

@@ -80,8 +80,9 @@ class Ranker:
         if len(queries) <= step:
             return self._find_batch(queries, vectors, k, is_excluded, exact)
         found = Neighbours.make_empty(len(queries), k, None)
-        if not exact and len(fitted) >= MIN_APPROXIMATE_ROWS:
-            _ = fitted.shortlister  # Else each thread would build its own.
+        for segment in self._segments:
+            if not exact and len(segment) >= MIN_APPROXIMATE_ROWS:
+                _ = segment.shortlister  # Else each thread would build its own.
 
         def find_batch(at: slice) -> None:
             part = self._find_batch(queries[at], vectors[at], k, is_excluded, exact)

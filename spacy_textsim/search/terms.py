@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.compiled import helper, kernel
+from ..pairs.alignment.phrases import is_digit
 from ..pairs.likely.spelling import CHUNK, NOTHING, RUN_SEED, read_letters
 from ..tables.hashes import SEED, extend_hash
 
@@ -82,17 +83,16 @@ def _list_terms(
     letters: np.ndarray, starts: np.ndarray, bounds: np.ndarray, numbers: np.ndarray
 ) -> np.ndarray:
     entries, count = np.empty(5 * len(letters), np.uint64), 0
-    is_digit = (letters >= ord("0")) & (letters <= ord("9"))
     for text in range(len(bounds) - 1):
         first, stop = bounds[text], bounds[text + 1]
         word, chunk, start, opening, is_code = SEED, SEED, first, count, False
         for at in range(first, stop):
             # A word also ends where digits meet letters, so "ord10417" has those of "ORD 10417".
             ending = starts[at + 1] if at + 1 < stop else CHUNK
-            ends_word = ending != NOTHING or is_digit[at + 1] != is_digit[at]
+            ends_word = ending != NOTHING or is_digit(letters[at + 1]) != is_digit(letters[at])
             word, chunk = extend_hash(word, letters[at]), extend_hash(chunk, letters[at])
-            is_code = is_code or is_digit[at]
-            if not is_digit[at]:
+            is_code = is_code or is_digit(letters[at])
+            if not is_digit(letters[at]):
                 key = extend_hash(RUN_SEED, letters[at - 1] if at > start else 0)
                 key = extend_hash(key, letters[at])
                 key = extend_hash(key, 0 if ends_word else letters[at + 1])
@@ -100,7 +100,7 @@ def _list_terms(
             if ends_word:
                 for number in numbers:
                     count = opening if number == _to_term(word, False) else count
-                count = _put(entries, count, word, is_digit[at], text)
+                count = _put(entries, count, word, is_digit(letters[at]), text)
             if ending == CHUNK and chunk != word:
                 count = _put(entries, count, chunk, is_code, text)
             if ending == CHUNK:
@@ -109,7 +109,7 @@ def _list_terms(
             key, digits = _CODE_SEED, 0
             for length in range(1, min(_LONGEST_RUN, stop - at) + 1):
                 key = extend_hash(key, letters[at + length - 1])
-                digits += is_digit[at + length - 1]
+                digits += is_digit(letters[at + length - 1])
                 if (length == 3 or length == _LONGEST_RUN) and 2 * digits > length:
                     count = _put(entries, count, key, True, text)
             if ends_word:

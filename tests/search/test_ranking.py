@@ -83,12 +83,20 @@ def test_scores_depend_neither_on_k_nor_on_the_other_queries(index, tickets):
         assert len(index.search(query, 999, min_score=0.2)) == np.sum(scores >= 0.2)
 
 
-def test_reranking_puts_the_same_meaning_first(nlp):
-    index = make(nlp, ["Flights from Rome to Oslo", "Flights from Oslo to Rome", "Cheap tea"])
-    query = "flights from Oslo to Rome, please"
-    before, after = (index.search(query, 2, rerank=rerank) for rerank in (False, True))
-    assert [hit.id for hit in after] == [1, 0]
-    assert after[0].score > max(hit.score for hit in before)
+@pytest.mark.parametrize("encoder", [None, "none"])
+def test_reranking_reads_word_order(nlp, encoder):
+    texts = ["Flights from Rome to Oslo", "Flights from Oslo to Rome", "Cheap tea"]
+    queries = ["flights from Oslo to Rome, please", "Oslo to Rome", "fly from Rome to Oslo"]
+    found = make(nlp, texts, encoder=encoder).search(queries, 2, rerank=True)
+    assert [[hit.id for hit in hits] for hits in found] == [[1, 0], [1, 0], [0, 1]]
+
+
+def test_reranking_lifts_the_same_product(nlp):
+    texts = ["Black Norvik KX-200 kettle, 1.7 l", "Norvik kettle TS410 black", "Orla toaster T2000"]
+    index = make(nlp, texts)
+    before, after = (index.search("Norvik kettle KX200", rerank=one) for one in (False, True))
+    assert [hit.id for hit in after] == [0, 1, 2]
+    assert after[0].score - after[1].score > before[0].score - before[1].score
 
 
 def test_wrapping_is_learned_saved_and_taken_off_queries_too(nlp, tickets, tmp_path):
