@@ -8,6 +8,7 @@ import spacy_textsim as textsim
 from spacy_textsim.io.readers import read_rows
 
 from .contenders import load_minilm, load_model2vec, make_pipeline
+from .searching import make_graph
 
 HEADER = (
     *("search_quality", "Queries", "The default", "With rerank", "With no encoder"),
@@ -85,9 +86,7 @@ def search_bm25(texts, asked):
 
 
 def search_graph(vectors, asked):
-    from usearch.index import Index
-
-    graph = Index(ndim=vectors.shape[1], dtype="f16")
+    graph = make_graph(vectors.shape[1])
     graph.add(np.arange(len(vectors)), vectors)
     return graph.search(asked, HITS + 1).keys
 

@@ -5,14 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from usearch.index import Index as GraphIndex
 
 import spacy_textsim as textsim
 from spacy_textsim.vectors.pretrained.loading import load_pretrained
 
 from .contenders import MINILM, load_minilm, make_pipeline
 from .measuring import Row, race, time_once
-from .searching import HITS, list_ids, measure_recall, split_sentences
+from .searching import HITS, list_ids, make_graph, measure_recall, split_sentences
 
 ROWS, QUERIES = 100_000, 300
 USUAL, FASTEST = "MiniLM in sentence-transformers, and usearch", "MiniLM as int8 ONNX, and usearch"
@@ -22,7 +21,7 @@ def run(corpora):
     texts, (queries, *timed) = split_sentences(corpora, ROWS, QUERIES)
     nlp, minilm = make_pipeline(), load_pretrained(MINILM)
     peers = {FASTEST: replace(minilm, graph=minilm.graph.quantize()).encode, USUAL: load_minilm()}
-    graph = GraphIndex(ndim=384, dtype="f16")
+    graph = make_graph(384)
     with tempfile.TemporaryDirectory() as folder:
 
         def build_ours(texts):

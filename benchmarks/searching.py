@@ -3,7 +3,6 @@
 import tempfile
 
 import numpy as np
-from usearch.index import Index as GraphIndex
 
 import spacy_textsim as textsim
 
@@ -21,7 +20,7 @@ def run(corpora):
         loading, index = time_once(lambda: _load(nlp, folder))
     truth = list_ids(index, queries, exact=True)
     model = load_model2vec(nlp.get_pipe("sif_vectorizer").table)
-    graph = GraphIndex(ndim=256, dtype="f16")
+    graph = make_graph(256)
     peer_building, _ = time_once(lambda: graph.add(np.arange(ROWS), model.encode(texts)))
 
     def search_ours(query):
@@ -43,6 +42,13 @@ def run(corpora):
     yield Row("queries a second", QUERIES / ours, peer, QUERIES / theirs)
     yield Row("seconds to build", building, peer, peer_building)
     yield Row("seconds to open and answer a first query", loading)
+
+
+def make_graph(width):
+    import onnxruntime  # noqa: F401  Importing it after usearch crashes the process.
+    from usearch.index import Index
+
+    return Index(ndim=width, dtype="f16")
 
 
 def split_sentences(corpora, rows, queries):

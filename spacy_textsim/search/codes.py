@@ -16,6 +16,7 @@ FULL_PULL = 0.8
 
 _PART = re.compile(r"[^\W\d_]+|\d+")
 _DIGIT = re.compile("[0-9]")
+_AMOUNT = re.compile(r"\d{1,3}\D+")  # such as "25yrs"
 
 
 def list_codes(queries: Sequence[str]) -> Spelt | None:
@@ -25,7 +26,7 @@ def list_codes(queries: Sequence[str]) -> Spelt | None:
         for position, query in enumerate(queries)
         if _DIGIT.search(query)
         for code in _join_runs(query)
-        if len(code) >= MIN_LENGTH
+        if len(code) >= MIN_LENGTH and not _AMOUNT.fullmatch(code)
     ]
     if not found:
         return None

@@ -52,6 +52,11 @@ def test_typos_and_small_numbers_do_not_hide_the_subject(index, query, words):
     assert words in index.search(query, 1)[0].text
 
 
+def test_an_amount_is_no_code(nlp, tickets):
+    index = make(nlp, ["The kettle boils in 10mins", "Nobody answers the phone", *tickets[:30]])
+    assert index.search("no one answered my phone call for 10 mins", 1)[0].id == 1
+
+
 def test_a_rare_word_counts_for_more_than_a_common_one(nlp):
     texts = ["Zorblat is down", "Quenx is down"]
     for rare, common in (texts, texts[::-1]):
