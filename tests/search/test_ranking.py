@@ -26,6 +26,8 @@ def test_a_code_matches_however_it_is_written(nlp, tickets, pattern, is_large, m
     if is_large:
         monkeypatch.setattr(segment, "MIN_APPROXIMATE_ROWS", 100)
         monkeypatch.setattr(segment, "PROBES", 2)
+        monkeypatch.setattr(segment, "MAX_BLOCK_ROWS", 100)
+        monkeypatch.setattr(segment, "_ROWS_PER_GROUP", 100)
     codes = [pattern.format(number) for number in range(200, 500)]
     index = make(nlp, [f"Order {code} is late" for code in codes] + tickets[:30])
     for write in (
