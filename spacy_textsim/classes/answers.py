@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.progress import track
-from ..text.cleaning.cleaner import RAW
+from ..text.cleaning.cleaner import RAW, Cleaner
 from ..vectors.content import Content
 from ..vectors.foreign import MULTILINGUAL, Foreign
 from ..vectors.job_encoder import NONE, EncoderChoice, JobEncoder, settle_choice
@@ -82,6 +82,7 @@ def ask_classifier(
     encoder = settle_choice(nlp, encoder)
     content = classifier.read(texts, raw=raw, encoder=encoder)
     if source:
+        content = _strip_own_footers(content)
         content.foreign.check(source)
     probabilities, labels = classifier.predict_content(
         content, abstention=abstention, min_precision=min_precision, encoder=encoder
@@ -93,6 +94,16 @@ def ask_classifier(
         return answers
     words = find_deciding_words(classifier, blank_foreign(content), encoder)
     return replace(answers, deciding_words=words)
+
+
+def _strip_own_footers(content: Content) -> Content:
+    """A file may have wrapping that the training texts lacked."""
+    known = content.cleaner.recurring
+    if content.cleaner.is_raw or (own := Cleaner.learn(content.originals).recurring) <= known:
+        return content
+    cleaner = Cleaner(recurring=known | own)
+    said = cleaner.clean(content.originals)
+    return Content(content.originals, said, cleaner, replace(content.foreign, texts=said))
 
 
 def _ask_textcat(nlp: Language, name: str, texts: Sequence[str]) -> Answers:
