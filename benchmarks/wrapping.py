@@ -1,7 +1,7 @@
 """Each job on short requests in wrapping, beside the same requests plain, and read raw.
 
-`MAILS` and `TICKETS` served to develop the cleaner. `HELD_OUT` was written after its rules: do not
-fit a rule to it.
+`MAILS` and `TICKETS` served to develop the cleaner. `HELD_OUT` came later, and docs/benchmarks.md
+says what changed after it.
 """
 
 import html

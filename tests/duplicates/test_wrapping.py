@@ -20,6 +20,7 @@ GERMAN = [
     "wrapped",
     [
         "<p>The printer on the <b>second</b> floor&nbsp;is jammed.</p>",
+        f'{SAID}<img width=1 src="https://px.example/7.gif">',
         f"Hi team,\n{SAID.lower()}\n\nKind regards\n\nSent from my Galaxy S21",
         f"{SAID}\n\nThis email is confidential and intended only for the named recipient.",
     ],

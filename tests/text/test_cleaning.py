@@ -82,6 +82,7 @@ CONTENT = [
     "It needs\n- Milk\n- Brown Sugar",
     "Two things.\n\nAttachments fail, and the unsubscribe link too.\n\nSee www.a.example | b",
     "It fails.\n\nPlease delete the old address from the mailing list.",
+    "Spam.\nThe author filters e-mails by a security policy. Any mail may contain spam.",
     "I get this:\n> Connection refused",
     "Uploads fail if the size is\n> 100 MB",
     "It stops.\n---\nTraceback in module one",

@@ -84,20 +84,25 @@ def strip_signature(text: str) -> Iterator[Edit]:
         if end > closing.end() or not lines:
             detail = text[start if closing["any"] else closing.end() : end]
             yield Edit(start, end, Kind.SIGNATURE, "", detail)
-    for start in _SIGNATURE_START.finditer(text, first):
-        lines = list(_LINE.finditer(text, start.end()))
+    if "\n" not in text and " -- " not in text:
+        return
+    for mark in _SIGNATURE_START.finditer(text, first):
+        lines = list(_LINE.finditer(text, mark.end()))
         if len(lines) > MAX_SIGNATURE_LINES:
             continue
-        is_marked = bool(start["dashes"] or start["rule"])
-        end = _find_end(lines, start.end(), is_marked)
-        is_named = start["dashes"] and (not lines or _SIGNED.match(lines[0][0]))
-        if is_named or start["signed"] or CONTACT.search(text, start.end(), end):
-            yield Edit(start.start(), end, Kind.SIGNATURE)
+        is_marked = bool(mark["dashes"] or mark["rule"])
+        end = _find_end(lines, mark.end(), is_marked)
+        is_named = mark["dashes"] and (not lines or _SIGNED.match(lines[0][0]))
+        if is_named or mark["signed"] or CONTACT.search(text, mark.end(), end):
+            yield Edit(mark.start(), end, Kind.SIGNATURE)
 
 
 def strip_last_name(text: str) -> Iterator[Edit]:
     """In a text that has other marks of a letter, a name at the very end is the writer's."""
-    start = max(len(text.rstrip()) - 100, 0)
+    text = text.rstrip()
+    start = max(len(text) - 100, 0)
+    if text.endswith((".", "?", "!")):
+        return
     if found := _LAST_NAME.search(text, start) or _LAST_FIRST_NAME.search(text, start):
         yield Edit(*found.span(), Kind.SIGNATURE)
 

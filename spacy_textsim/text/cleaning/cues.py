@@ -24,6 +24,11 @@ _PHRASES = (
     "|Please consider the|Please do not reply|You are receiv|You're receiv|You receiv"
     "|From:|[cid:|[image:"
 )
+# A footer that follows without a gap has one of these.
+FOOTER_HINTS = (
+    r"©|Ltd|Inc\b|LLC|Tel\b|www\.| \| |e-?mail|E-?mail|his message|recipient|sender|onfidential"
+    r"| us | our |Our |print"
+)
 _START = "\0"
 _BATCH, _MIN_BATCH = 4096, 24
 _HEAD_LENGTH, _SLOTS = 4, 65521
@@ -36,7 +41,8 @@ def _spell(words: str) -> set[str]:
 # A cue is a string, and a pattern for what follows it. None starts with a small letter or a space.
 _CUES = {
     "\n": rf"(?:[\r\n]|[ \t]*+(?:[-–—|:>_=*~+#]|[A-Z]{{2,3}}>"
-    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)|(?<=\n)[A-Z©]))",
+    rf"|(?i:{_CLOSINGS}|br\b|all the|take c)"
+    rf"|(?<=[.!?]\n)[A-Z]|(?<=\n)(?=[A-Z©]).{{0,100}}?(?:{FOOTER_HINTS})))",
     "\r": "",
     ">": r"(?<=\0>)(?=.*\n)",
     "<": "[a-zA-Z/!]",
@@ -48,7 +54,7 @@ _CUES = {
     "@": r"(?<=\w@)",
     **dict.fromkeys(_PHRASES.split("|"), ""),
     **{f"{stop} {word}": "" for stop in ".!?" for word in _spell(_CLOSINGS)},
-    **{f"{stop}  {word}": "" for stop in ".!?" for word in ("Th", "Re", "Ch")},
+    **{f"{stop}  {word}": "" for stop in ".!?" for word in ("Thank", "Regards", "Cheers")},
     **{_START + word + end: "" for word in _spell("hi") for end in " ,.!\n"},
     **{_START + word: r"\b" for word in _spell(GREETINGS) if word.lower() != "hi"},
     **{_START + word: "" for word in _spell("re:|fw:|fwd:|rt @")},

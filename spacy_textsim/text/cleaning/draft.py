@@ -81,7 +81,8 @@ class Draft:
         return offsets[:, 0], offsets[:, 1]
 
     def _rewrite(self, edits: list[Edit]) -> None:
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end, kind, new, detail in edits:
             parts += self.text[done:start], new
             done = end

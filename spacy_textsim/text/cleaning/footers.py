@@ -6,6 +6,7 @@ That is less sure than a listed form, so all of such a footer counts as a detail
 import re
 from collections.abc import Iterator
 
+from .cues import FOOTER_HINTS
 from .draft import Edit, Kind
 from .voice import (
     ADDED,
@@ -20,6 +21,7 @@ from .voice import (
 )
 
 MAX_FOOTER_LENGTH = 2000
+MAX_QUIET_WORDS = 25  # in a row, with no sign of small print
 # A phrase of small print counts 2, and one of the words below 1.
 MIN_SCORE, MIN_SCORE_OF_REPORT, MIN_SCORE_PER_WORD = 3, 5, 0.25
 
@@ -53,6 +55,8 @@ _OPENING = re.compile(
 _HEADING = re.compile(
     r"(?i)(?:(?:legal )?disclaimer|(?:confidentiality|legal|privacy) not(?:ic)?e):"
 )
+_HINT = re.compile(FOOTER_HINTS)
+_ADDRESSES = re.compile(r"(?i)\b(?:your?|our|sender|this (?:e-?mail|message))\b")
 _RULE = re.compile(r"[-_=*~]{3,}$")
 # A sentence, or a line that the next does not carry on.
 _UNIT = re.compile(r"\S(?:[^\n.!?]++|\n(?=[a-z]{2,} )|[.!?](?! *\n|\s+[^a-z\d]|\Z))*+[.!?]?")
@@ -61,16 +65,20 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 
 def strip_footers(text: str) -> Iterator[Edit]:
     """From the earliest small print or signature after which the writer says nothing more."""
+    if "\n" not in text and not _HINT.search(text):
+        return
     units = list(_UNIT.finditer(text, max(len(text) - MAX_FOOTER_LENGTH, 0)))
-    start, end, is_open = None, len(text), False
+    start, end, is_open, quiet_words = None, len(text), False, 0
     for before, unit in zip(units[-2::-1], units[:0:-1], strict=True):
         breaks = text.count("\n", before.end(), unit.start())
         if start is None and ADDED.match(unit[0]):
             end = unit.start()
         elif _is_small_print(unit[0], breaks > 0) or (breaks and _is_signature(text, before, unit)):
-            start, is_open = unit.start(), breaks < 2
-        elif _is_own(unit[0]) and (
-            FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2
+            start, is_open, quiet_words = unit.start(), breaks < 2, 0
+        elif (
+            (quiet_words := quiet_words + len(_WORD.findall(unit[0]))) > MAX_QUIET_WORDS
+            or _is_own(unit[0])
+            and (FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2)
         ):
             break
         elif (is_open and breaks > 1) or (_RULE.match(unit[0]) and (start or unit is units[-1])):
@@ -82,15 +90,17 @@ def strip_footers(text: str) -> Iterator[Edit]:
 def _is_small_print(unit: str, starts_line: bool) -> bool:
     if unit[0].islower():
         return False
-    phrases = sum(len(cue.findall(unit)) for cue in (LEGAL, BUSINESS, NOTICE))
-    score = 2 * phrases + len(_WORDS.findall(unit))
-    if starts_line and _HEADING.match(unit) and not FIRST_PERSON.search(unit):
-        return True
     if FIRST_PERSON.search(unit):
         return bool(NOTICE.search(unit)) and not TROUBLE.search(unit.replace(" not ", " "))
-    least = MIN_SCORE_OF_REPORT if _is_own(unit) or not starts_line else MIN_SCORE
-    if starts_line and least == MIN_SCORE and _OPENING.match(unit):
+    is_apart = starts_line and not _is_own(unit)
+    if (starts_line and _HEADING.match(unit)) or (is_apart and _OPENING.match(unit)):
         return True
+    phrases = sum(len(cue.findall(unit)) for cue in (LEGAL, BUSINESS, NOTICE))
+    # A text about security or spam has the single words too, but does not address its reader.
+    if not (phrases or (starts_line and _ADDRESSES.search(unit))):
+        return False
+    score = 2 * phrases + len(_WORDS.findall(unit))
+    least = MIN_SCORE if is_apart else MIN_SCORE_OF_REPORT
     return score >= max(least, MIN_SCORE_PER_WORD * len(_WORD.findall(unit)))
 
 

@@ -134,7 +134,8 @@ def _remove(tag: Tag) -> Edit:
     new = "\n" if tag.name in _BLOCKS else " " if tag.name == "img" else ""
     if tag.name in _MEANINGFUL:
         return Edit(tag.start, tag.end, Kind.MARKUP, new, tag.name)
-    addresses = (tag.attributes.get(name) for name in ("href", "src") if tag.name != "link")
+    is_unseen = tag.name == "link" or tag.attributes.get("width") in ("0", "1")  # a tracking pixel
+    addresses = (tag.attributes.get(name) for name in ("href", "src") if not is_unseen)
     return Edit(tag.start, tag.end, Kind.MARKUP, new, " ".join(filter(None, addresses)))
 
 

@@ -38,7 +38,7 @@ def survey_sample(cleaner: Cleaner, sample: Sequence[str], count: int) -> SetAsi
         for kind in dict.fromkeys(piece.kind for piece in draft.pieces):
             counts[kind] += 1
             if kind not in examples:
-                wrapping = " … ".join(piece.text for piece in draft.pieces if piece.kind == kind)
+                wrapping = " ".join(piece.text for piece in draft.pieces if piece.kind == kind)
                 examples[kind] = Example(kind, _shorten(wrapping), _shorten(draft.text))
     kinds = [kind for kind, _ in counts.most_common()]
     summary = (

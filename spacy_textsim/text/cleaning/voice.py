@@ -29,7 +29,7 @@ LEGAL = re.compile(
     r"|intended (?:solely|only|exclusively|for)|(?:notify|inform|contact) the sender"
     r"|(?:this|it) (?:\w+ ){0,2}(?:in error|by mistake)|prohibited|unauthori[sz]ed|disclos"
     r"|disseminat|liability|virus|malware|do not necessarily|those of the|attachments"
-    r"|before printing|the environment|unsubscribe|subscribed|mailing list|opt.out"
+    r"|before printing|consider the environment|unsubscribe|subscribed|mailing list|opt.out"
     r"|do not reply|automated|automatically generated|monitored|originated|outside (?:of )?"
     r"(?:the|your|our) (?:organi|company)|click (?:on )?(?:any )?links|delete (?:it|this|all|the)"
     r"|all rights reserved|registered (?:in|office|number|address)|privacy (?:policy|notice)"
