@@ -58,9 +58,16 @@ def keyphrases(
         raise TextsimError("--by needs --summary or --report.")
     settings: dict[str, Any] = {"top": None if summary else top, "raw": raw}
     settings.update(stop_words=read_word_list(stop_words), keep=read_word_list(keep))
-    cluster, whole = Cluster(scheduler, workers, memory_limit), {"summary": summary or None}
+    cluster = Cluster(scheduler, workers, memory_limit)
     if job := cluster.plan(
-        file, output, model, columns, reading, encoder=encoder, report=report, **whole
+        file,
+        output,
+        model,
+        columns,
+        reading,
+        encoder=encoder,
+        report=report,
+        summary=summary or None,
     ):
         from ..cluster.columns import make_keyphrases
 
@@ -76,7 +83,8 @@ def keyphrases(
         load_bulk_pipeline(model), texts, encoder=encoder, source=name_of(file), **settings
     )
     counted = found.to_summary(groups, top if summary else None) if summary or report else found
-    table = replace(rows, table=[]) if summary else rows
+    # A Parquet file's metadata speaks of its own columns.
+    table = replace(rows, table=[], style=replace(rows.style, metadata=None)) if summary else rows
     result = counted if summary else found
     page = counted.render_page() if report else None
     write_rows_and_page(table.with_columns(**result.list_columns()), output, page, report)

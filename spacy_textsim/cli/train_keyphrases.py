@@ -38,13 +38,13 @@ def keyphrases(
     settings = choose_config(config, "keyphrases.cfg", lang)
     nlp = open_pipeline(model, lang if model else settings.get("nlp", {}).get("lang"))
     reader = make_reader(settings, nlp, columns, label_column, raw)
-    training = reader.read(file, reading)
+    training, cleaner = reader.read(file, reading), reader.cleaner
     if dev:
         held_out = reader.read(dev, reading)
     else:
         training, held_out = hold_out(training, str(nlp.lang), name_of(file))
     if config is None:
         fit_schedule(settings, training)
-    trained = train_keyphrases(settings, training, held_out, nlp if model else None, reader.cleaner)
+    trained = train_keyphrases(settings, training, held_out, nlp if model else None, cleaner)
     save_pipeline(trained, output)
     logger.info(f"Saved the pipeline to {output}.")

@@ -97,7 +97,7 @@ class _Job:
         chosen = choose_encoder(nlp, encoder)
         is_asked_for = chosen and (chosen.is_named or encoder is not None)
         self.nlp, self.encoder = nlp, chosen if is_asked_for else None
-        self.pipe = _find_extractor(nlp) or make_ranker(lend_table(nlp, self.encoder))
+        self.pipe: Any = _find_extractor(nlp) or make_ranker(lend_table(nlp, self.encoder))
         self.ranks = isinstance(self.pipe, KeyphraseRanker)
         self.limit = top or self.pipe.limit
         self.word_lists = self.pipe.word_lists.extend(WordLists(stop_words, keep))

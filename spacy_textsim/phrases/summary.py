@@ -1,5 +1,6 @@
 """The phrases of a whole file, counted by rows."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -123,7 +124,8 @@ class PhraseSummary(Result):
         """The row, and what it says before, in and after the phrase."""
         key, text = self._keys[count.phrase], self._content.texts[row]
         said = next(one.text for one in self._found[row] if self._keys[one.text] == key)
-        start = max(text.find(said), 0)
+        whole_word = re.search(rf"(?<!\w){re.escape(said)}(?!\w)", text)
+        start = whole_word.start() if whole_word else max(text.find(said), 0)
         before, after = text[:start], text[start + len(said) :]
         cut = "…" * (len(before) > CONTEXT_CHARACTERS) + before[-CONTEXT_CHARACTERS:]
         return row, cut, said, after[:CONTEXT_CHARACTERS] + "…" * (len(after) > CONTEXT_CHARACTERS)

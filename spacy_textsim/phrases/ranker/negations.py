@@ -72,7 +72,8 @@ def _spell(
     letters = np.frombuffer(b"wvmn", np.uint8)[roles]
     letters[(letters == ord("w")) & (classes & Word.STOP > 0)] = ord(".")
     # "IT" and the "A" of "vitamin A" have become nouns.
-    listed = np.flatnonzero((classes > Word.STOP) & ~((roles == NOUN) & (classes & Word.STOP > 0)))
+    is_name = (roles == NOUN) & (classes & (Word.STOP | Word.NEGATION) == Word.STOP)
+    listed = np.flatnonzero((classes > Word.STOP) & ~is_name)
     for word_class, letter in _LETTERS.items():
         letters[listed[classes[listed] & word_class > 0]] = ord(letter)
     is_number = (terms.kinds[starts] == DIGIT) & (letters == ord("w"))

@@ -1,7 +1,6 @@
 """The small classes of words that the rules for names and negations speak of."""
 
 import json
-from collections import defaultdict
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
@@ -45,11 +44,11 @@ def classify_forms(forms: np.ndarray, lang: str) -> np.ndarray:
 @cache
 def load_classes(lang: str) -> dict[str, int]:
     listed = json.loads((files("spacy_textsim") / "data" / "phrase_words.json").read_text("utf-8"))
-    classes = defaultdict(int, dict.fromkeys(get_lang_class(lang).Defaults.stop_words, Word.STOP))
+    classes = dict.fromkeys(get_lang_class(lang).Defaults.stop_words, Word.STOP.value)
     for name, words in listed.get(lang, {}).items():
         for word in words.split():
-            classes[word] |= Word[name.upper()]
-    return dict(classes)
+            classes[word] = classes.get(word, 0) | Word[name.upper()]
+    return classes
 
 
 @cache

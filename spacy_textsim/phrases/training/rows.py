@@ -54,7 +54,10 @@ class PhraseReader:
         if not any(doc.spans[KEY] for doc in docs):
             raise TextsimError(f"{name_of(path)}: no text holds one of its phrases.")
         if self.table:
-            Foreign([doc.text for doc in docs], str(self.nlp.lang), self.table).check(name_of(path))
+            foreign = Foreign([doc.text for doc in docs], str(self.nlp.lang), self.table)
+            foreign.check(name_of(path))
+            if foreign.summary:
+                logger.info(f"{name_of(path)}: {foreign.summary}")
         return docs
 
     def read_rows(self, rows: Rows) -> list[Doc]:
