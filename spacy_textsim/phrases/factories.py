@@ -82,6 +82,7 @@ def make_keyphrase_ranker(
         "keyphrase_f": 1.0,
         "keyphrase_p": 0.0,
         "keyphrase_r": 0.0,
+        "new_keyphrase_f": 0.0,
         **{
             f"{head}_head_{name}": None if name in "pr" else 0.0
             for head in ("keyword", "phrase")

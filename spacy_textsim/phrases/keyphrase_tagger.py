@@ -1,5 +1,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -46,6 +47,8 @@ DEFAULT_MAX_PHRASES = 10
 _COMMON_SHARE = 0.02
 # With this many training texts in another language, a tagger is taken to know that too.
 _ROWS_A_LANGUAGE = 20
+# A text weighs less in the loss, the more often training labels its phrases.
+_DISCOUNT = 0.25
 _UNTUNED = {"weights": UNTUNED_WEIGHTS, "threshold": UNTUNED_THRESHOLD, "count": None}
 
 
@@ -167,7 +170,8 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         loss, gradients = measure_joint_loss(logits, labels, self.alpha, lengths)
         # A listener must see the whole batch, so texts without the span group stay in, weightless.
         is_labelled = np.array([self.key in example.reference.spans for example in examples])
-        weights = is_labelled[tokens.texts] / len(examples)
+        commonness = np.maximum(self._count_labellings(tokens, gold), 1) if self.uses_hints else 1
+        weights = (is_labelled / commonness**_DISCOUNT)[tokens.texts] / len(examples)
         backprop([(gradient * weights[:, None]).astype(np.float32) for gradient in gradients])
         return float(loss @ weights)
 
@@ -184,13 +188,8 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         texts = [example.text for example in examples]
         given = texts if self.needs_pipeline else [example.predicted for example in examples]
         docs = self._make_docs(given, read_passages(self.cleaner, texts), self.needs_pipeline)
-        counts = np.ones(len(docs), np.int64)
-        if self.uses_hints:
-            tokens, spans = self._read_examples(examples)
-            is_known = self.hints.phrases.knows(hash_spans(tokens.words, spans))
-            counts[np.setdiff1d(tokens.texts[spans[:, 0]], tokens.texts[spans[is_known, 0]])] = (
-                NEW_TEXT_COUNT
-            )
+        is_new = self._count_labellings(*self._read_examples(examples)) == 0
+        counts = np.where(is_new & self.uses_hints, NEW_TEXT_COUNT, 1)
         limit = self.max_phrases or DEFAULT_MAX_PHRASES
         self.cfg.update(tune_choice(self._list_candidates(docs), docs, gold, counts, limit))
 
@@ -202,8 +201,10 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         docs, labels = [one.predicted for one in cleaned], label_tokens(gold.tolist(), len(tokens))
         keywords, phrases = self._predict_logits(docs, tokens)
         guesses = weigh_valid_labels(phrases, tokens.lengths).argmax(axis=1)
+        new = compress(examples, self._count_labellings(tokens, gold) == 0)
         return {
             **score_spans(examples, self.key),
+            "new_keyphrase_f": score_spans(new, self.key)["keyphrase_f"],
             **score_head("keyword_head", keywords.argmax(axis=1), np.sign(labels)),
             **score_head("phrase_head", guesses, labels),
         }
@@ -237,6 +238,13 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
             for start, end in list_gold(example, self.key)
         ]
         return tokens, np.array(gold, np.int64).reshape(-1, 2)
+
+    def _count_labellings(self, tokens: TokenBatch, gold: np.ndarray) -> np.ndarray:
+        """For each text, the mean of how many training texts label each of its phrases, else 1."""
+        counts = self.hints.phrases.look_up(hash_spans(tokens.words, gold))[:, 0]
+        texts, size = tokens.texts[gold[:, 0]], len(tokens.lengths)
+        spans = np.bincount(texts, minlength=size)
+        return np.where(spans, np.bincount(texts, counts, size) / np.maximum(spans, 1), 1)
 
     def _describe(self, tokens: TokenBatch, gold: np.ndarray | None = None) -> np.ndarray:
         hints = self.hints

@@ -11,6 +11,7 @@ from .keyphrase import Keyphrase
 
 # These may stand inside a phrase: "is <b>not</b> working".
 _INLINE = re.compile(r"<[^<>]*>|&#?\w+;|\s")
+_LINK = re.compile(r" https?://")
 
 
 class Passage(NamedTuple):
@@ -57,4 +58,7 @@ def _part_at_gaps(traced: Traced, original: str) -> Passage:
     for at in (np.flatnonzero(starts[2:] - ends[:-2] > 1) + 1).tolist():
         if text[at] == " " and _INLINE.sub("", original[ends[at - 1] : starts[at + 1]]):
             letters[at] = "\n"
+    # A tagger learns from posts that their key phrase often stands before a closing link.
+    if text and _LINK.match(original, ends[-1]):
+        letters.append("\n")
     return Passage("".join(letters), traced)

@@ -34,6 +34,7 @@ def test_it_overfits_and_scores_spans_and_both_heads(trained):
     scores = trained.evaluate(make_examples(trained, 20))
     for name in ("keyphrase_f", "keyword_head_f", "phrase_head_f", "phrase_head_accuracy"):
         assert scores[name] == 1
+    assert scores["new_keyphrase_f"] == 0
     examples = make_examples(trained, 2)
     examples[0].reference.spans["keyphrases"] = []
     scores = trained.evaluate(examples)

@@ -58,9 +58,8 @@ def _mend_letters(words: Spelling, roles: np.ndarray) -> None:
 
 def _mend_numbers(words: Spelling, roles: np.ndarray) -> None:
     """As in "Windows 10 update" and "256 GB case", but not "gave the bank 20 euros"."""
-    is_unit = words.is_in(Word.COUNTED) | np.isin(
-        words.terms.codes[words.terms.spans[:, 0]], UNIT_SIGNS
-    )
+    openings = words.terms.codes[words.terms.spans[:, 0]]
+    is_unit = words.is_in(Word.COUNTED) | np.isin(openings, UNIT_SIGNS)
     is_number = words.is_number & ~words.before(is_unit)
     is_labelled = is_number & words.after(words.is_in(Word.LABEL))
     is_name = (roles == NOUN) & ((words.capitals > 0) | words.is_code)
@@ -73,7 +72,7 @@ def _mend_numbers(words: Spelling, roles: np.ndarray) -> None:
 
 
 def _mend_verbs(words: Spelling, roles: np.ndarray) -> None:
-    """As in "Omega-3 lowers blood pressure" has two phrases."""
+    """As in "Omega-3 lowers blood pressure", which has two phrases."""
     has_object = words.before((roles >= MODIFIER) | words.is_in(Word.DETERMINER))
     is_verb = words.is_in(Word.VERB) | (words.is_in(Word.TRANSITIVE) & has_object)
     roles[is_verb & words.after(roles == NOUN)] = VERB

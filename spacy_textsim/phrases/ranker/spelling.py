@@ -40,9 +40,8 @@ class Spelling:
     def ends_in(self, ending: str) -> np.ndarray:
         found = self.lengths >= len(ending)
         for back, letter in enumerate(reversed(ending), 1):
-            found &= self.terms.codes.take(self.terms.spans[:, 1] - back, mode="clip") == ord(
-                letter
-            )
+            codes = self.terms.codes.take(self.terms.spans[:, 1] - back, mode="clip")
+            found &= codes == ord(letter)
         return found
 
     def after(self, marks: np.ndarray) -> np.ndarray:

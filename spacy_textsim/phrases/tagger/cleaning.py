@@ -1,11 +1,11 @@
 """A tagger learns from what its texts say, and what was labelled is never wrapping."""
 
 from collections.abc import Collection, Sequence
+from typing import cast
 
-import numpy as np
 from spacy.training import Example
 
-from ...text.cleaning.cleaner import RAW, Cleaner
+from ...text.cleaning.cleaner import RAW, Cleaner, Traced
 from ..passages import Passage, read_passages
 from .batches import DocMaker
 from .measures import list_gold
@@ -40,7 +40,7 @@ def _move_spans(example: Example, passage: Passage, make_docs: DocMaker, key: st
     doc = make_docs.tokenize(passage.text, example.predicted.vocab)
     if key in example.reference.spans:
         gold = [example.predicted[first:stop] for first, stop in list_gold(example, key)]
-        starts = passage.locate(np.arange(len(passage.text))[:, None] + [0, 1])[:, 0]
+        starts = cast(Traced, passage.traced).starts
         moved = [starts.searchsorted([span.start_char, span.end_char]).tolist() for span in gold]
         spans = (doc.char_span(a, b, alignment_mode="expand") for a, b in moved if a < b)
         doc.spans[key] = list(filter(None, spans))

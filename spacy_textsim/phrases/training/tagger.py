@@ -22,7 +22,7 @@ from .rows import PhraseReader
 
 MIN_EVAL_STEPS = 20
 # Further passes only learn the training phrases by heart, and then fewer new ones are found.
-MAX_PASSES, MIN_STEPS = 7, 3000
+MAX_PASSES, MIN_STEPS = 8, 3000
 
 
 def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], list[Doc]]:
@@ -41,7 +41,7 @@ def hold_out(docs: Sequence[Doc], lang: str, source: str) -> tuple[list[Doc], li
 
 
 def fit_schedule(config: Config, docs: Sequence[Doc]) -> None:
-    """Evaluate a small corpus sooner, about once a pass, and so stop sooner."""
+    """Evaluate a small corpus about once a pass, and stop a large one after a few passes."""
     training = config["training"]
     steps = max(sum(map(len, docs)) // training["batcher"]["size"], MIN_EVAL_STEPS)
     training["max_steps"] = min(training["max_steps"], max(MAX_PASSES * steps + 1, MIN_STEPS))
