@@ -127,6 +127,7 @@ def test_content_and_texts_that_are_all_wrapping_stand(text):
         ("It is late.\nRegards,\nAda Lark\nOrder 4471", "It is late.\n\nOrder 4471"),
         ("I asked twice and Bo wrote:\n> Soon.\nWhen?", "I asked twice and Bo wrote:\n\nWhen?"),
         ("Yes.<br>On 3 May at 10:02, Bo wrote:<blockquote>When?</blockquote>May.", "Yes.\n\nMay."),
+        ("Hi,\n\nNew badge for Bo\nFollow us for news", "New badge for Bo"),
         ("Thanks!\n\n> We will reply soon.", "Thanks!"),
         ("See https://a.example/b?id=1&utm_source=x", "See https://a.example/b?id=1"),
         (f"{DISCLAIMER} The door is stuck.", "The door is stuck."),

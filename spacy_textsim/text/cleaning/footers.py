@@ -68,21 +68,25 @@ def strip_footers(text: str) -> Iterator[Edit]:
     if "\n" not in text and not _HINT.search(text):
         return
     units = list(_UNIT.finditer(text, max(len(text) - MAX_FOOTER_LENGTH, 0)))
-    start, end, is_open, quiet_words = None, len(text), False, 0
+    start, end, quiet_words = None, len(text), 0
     for before, unit in zip(units[-2::-1], units[:0:-1], strict=True):
-        breaks = text.count("\n", before.end(), unit.start())
+        starts_line = "\n" in text[before.end() : unit.start()]
+        is_rule = _RULE.match(unit[0]) and ((start and not quiet_words) or unit is units[-1])
         if start is None and ADDED.match(unit[0]):
             end = unit.start()
-        elif _is_small_print(unit[0], breaks > 0) or (breaks and _is_signature(text, before, unit)):
-            start, is_open, quiet_words = unit.start(), breaks < 2, 0
         elif (
-            (quiet_words := quiet_words + len(_WORD.findall(unit[0]))) > MAX_QUIET_WORDS
-            or _is_own(unit[0])
-            and (FIRST_PERSON.search(unit[0]) or len(_WORDS.findall(unit[0])) < 2)
+            is_rule
+            or _is_small_print(unit[0], starts_line)
+            or (starts_line and _is_signature(text, before, unit))
         ):
-            break
-        elif (is_open and breaks > 1) or (_RULE.match(unit[0]) and (start or unit is units[-1])):
-            start, is_open = unit.start(), False  # the rule above it, or its paragraph's start
+            start, quiet_words = unit.start(), 0
+        else:
+            quiet_words += len(_WORD.findall(unit[0]))
+            may_be_small_print = len(_WORDS.findall(unit[0])) > 1 and not FIRST_PERSON.search(
+                unit[0]
+            )
+            if quiet_words > MAX_QUIET_WORDS or (_is_own(unit[0]) and not may_be_small_print):
+                break
     if start is not None:
         yield Edit(start, end, Kind.FOOTER)
 
