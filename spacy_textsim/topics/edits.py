@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..core.errors import TextsimError
 from ..core.texts import is_missing
 from ..io.cells import as_text
 from ..io.columns import folded
@@ -26,11 +27,13 @@ class EditRows(NamedTuple):
 def read_edits(edits: Edits | None) -> EditRows:
     """Every cell becomes text, and blank ones are left out."""
     path = Path(edits) if isinstance(edits, str | PathLike) else None
-    records: Any = () if edits is None else edits
+    records: list[Any] = [] if path or edits is None else list(edits)  # type: ignore[arg-type]
     if path:
         table = read_rows(path)
         cells = zip(*map(table.values, table.columns), strict=True)
         records = [dict(zip(table.columns, row, strict=True)) for row in cells]
+    if not all(isinstance(record, Mapping) for record in records):
+        raise TextsimError("`edits` is a file's name, or a list with a dict for each edit.")
     rows = [
         {folded(name): _spell(cell) for name, cell in record.items() if _spell(cell)}
         for record in records

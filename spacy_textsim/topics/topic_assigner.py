@@ -62,7 +62,7 @@ class TopicAssigner(BatchPipe):
         match_encoder(own, encoder, f"'{self.name}'", CURE)
         if own and encoder == NONE:
             raise TextsimError(f"'{self.name}' needs its encoder. Leave out --encoder, or {CURE}.")
-        return View(table, own and JobEncoder(own))
+        return View(table, JobEncoder(own) if own else None)
 
     def assign(self, texts: Iterable[Text]) -> dict[str, list[Any]]:
         """Give texts the saved topics, without making Docs and without finding new topics.

@@ -68,7 +68,7 @@ def follow(topic_of: np.ndarray, topic_count: int, times: np.ndarray) -> Breakdo
     gaps = np.abs(late_totals[1:, None] / len(topic_of) - LATE_PARTS)
     cuts = np.unique(gaps.argmin(axis=0) + 1) if len(gaps) else np.zeros(0, int)
     names = [starts[cut] for cut in cuts]
-    sizes, rises = counts.sum(axis=1), {}
+    sizes, rises = counts.sum(axis=1), dict[int, Excess]()
     for rise in _find_excess(late_counts[:, cuts], late_totals[cuts], sizes, len(topic_of), names):
         # What flared up and is over is not rising. The last cut but one has rows enough to tell.
         cut = cuts[max(names.index(rise.part), len(cuts) - 2)]
@@ -126,7 +126,7 @@ def _find_excess(
     shares, others = counts / totals, (sizes[:, None] - counts) / np.maximum(total - totals, 1)
     topics, at = np.nonzero((shares > MIN_RATIO * others) & (totals < total))
     chances = hypergeom.sf(counts[topics, at] - 1, total, sizes[topics], totals[at])
-    limit = FALSE_ALARMS / max(np.count_nonzero(sizes) * len(parts), 1)
+    limit = FALSE_ALARMS / max(int(np.count_nonzero(sizes)) * len(parts), 1)
     return [
         Excess(
             int(topics[one]),

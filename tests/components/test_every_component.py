@@ -145,6 +145,7 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch, table):
     monkeypatch.setattr("spacy_textsim.expansion.thesaurus.CACHED_UNITS", 100)
     nlp, sizes = build(case), []
     run(case, nlp)
+    speller = get_speller(table.splitter, "en")
     # spaCy's own tables grow in steps, even inside a zone.
     not_the_tokenizer = tracemalloc.Filter(False, spacy.language.__file__)
     tracemalloc.start()
@@ -155,7 +156,7 @@ def test_memory_stays_flat_over_new_words(case, monkeypatch, table):
             continue
         # functools bounds these two, at more words than a quick test can make.
         find_lemma.cache_clear()
-        get_speller(table.splitter, "en").correct.cache_clear()
+        speller.correct.cache_clear()
         gc.collect()
         traces = tracemalloc.take_snapshot().filter_traces([not_the_tokenizer]).traces
         sizes.append(sum(trace.size for trace in traces))

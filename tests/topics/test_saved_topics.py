@@ -84,6 +84,7 @@ def test_edits_last_and_can_be_taken_back(first):
         ([{"topic": 0, "merge_into": 1}, {"topic": 1, "merge_into": 0}], "circle"),
         ([{"topic": 0, "merge_into": 1, "discard": True}], "both"),
         ([{"topic": 0, "name": "a"}], "none of new_label"),
+        ({"topic": 0, "discard": True}, "a dict for each"),
     ],
 )
 def test_faulty_edits_are_refused(saved, edits, message):
