@@ -69,7 +69,10 @@ class Namer:
         texts = dict.fromkeys(chain.from_iterable(wording.texts for wording in wordings))
         unread = [text for text in texts if text not in self._phrases]
         for text, found in zip(unread, self.ranker.extract(unread), strict=True):
-            self._phrases[text] = [" ".join(phrase.text.split()) for phrase in found]
+            # "Tea plan" and "yearly plan" both speak for "plan".
+            words = [phrase.text.split() for phrase in found]
+            heads = [own[-1] for own in words if len(own[-1]) > 2 and own[-1].isalpha()]
+            self._phrases[text] = list(dict.fromkeys([*map(" ".join, words), *heads]))
         counts = list(map(self._count_phrases, wordings))
         overall: Counter[str] = Counter()
         for own in counts:
