@@ -23,6 +23,7 @@ class Topics(Findings, Result):
     timeline: With `times`, a `Breakdown` of the topics by period.
     comparison: With `by`, a `Breakdown` of the topics by value.
     notes: Lines on what was set aside or not found.
+    run: The pipeline and texts that the page and `to_pipeline` read.
     """
 
     column_types = {"second_topic": "Int64"}
