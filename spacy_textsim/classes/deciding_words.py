@@ -31,7 +31,8 @@ def find_deciding_words(
         tried = [_locate_words(classifier, text) for text in texts[batch]]
         sizes = [len(places) for places in tried]
         owners = np.repeat(rows, sizes)
-        gaps = [(texts[row], spans) for row in rows for spans in tried[row - rows[0]].values()]
+        pairs = zip(texts[batch], tried, strict=True)
+        gaps = [(text, spans) for text, places in pairs for spans in places.values()]
         # The encoder reads all of a text's variants or none, so that their scores compare.
         is_doubtful = np.repeat(head.doubts(score(texts[batch], rows)) if head else rows < 0, sizes)
         parts = []

@@ -71,14 +71,14 @@ def _solve(
         moved = total = 0.0
         for text in order:
             sign = 1 if is_member[text] else -1
-            dual = sign * duals[text]
-            step = max(-dual, (1 - sign * scores[text] - slack * dual) / (1 + slack))
+            dual = float(sign * duals[text])
+            step: float = max(-dual, (1 - sign * scores[text] - slack * dual) / (1 + slack))
             if step > _MIN_STEP or step < 0:
                 change, moved = np.float32(sign * step), moved + abs(step)
                 duals[text] += change
                 for other in range(len(order)):
                     scores[other] += change * likeness[text, other]
-            total += abs(duals[text])
+            total += abs(float(duals[text]))
         if moved <= tolerance * total:
             break
     return duals
