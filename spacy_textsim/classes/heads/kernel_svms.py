@@ -72,7 +72,7 @@ def _solve(
         for text in order:
             sign = 1 if is_member[text] else -1
             dual = float(sign * duals[text])
-            step: float = max(-dual, (1 - sign * scores[text] - slack * dual) / (1 + slack))
+            step = max(-dual, float(1 - sign * scores[text] - slack * dual) / (1 + slack))
             if step > _MIN_STEP or step < 0:
                 change, moved = np.float32(sign * step), moved + abs(step)
                 duals[text] += change
