@@ -47,7 +47,7 @@ class Examples:
         others = np.setdiff1d(np.arange(len(data.given)), data.rows).tolist()
         if rows := [row for row in others if data.given[row].strip()]:
             logger.info(
-                f"{len(rows):,} row(s) have no label, and are unlabelled texts: {name_rows(rows)}."
+                f"{len(rows):,} row(s) without a label ({name_rows(rows)}) are unlabelled texts."
             )
         cleaner = RAW if raw else _learn_cleaner(data, unlabelled)
         said, dev = data.clean(cleaner), dev and dev.clean(cleaner)

@@ -45,6 +45,20 @@ def test_the_given_pipeline_stays_as_it_is(nlp):
     assert report.accuracy == 0.5
 
 
+def test_a_config_may_train_a_textcat(tickets, ticket_labels, tmp_path):
+    blank, path = spacy.blank("en"), tmp_path / "textcat.cfg"
+    model = {"@architectures": "spacy.TextCatBOW.v3", "exclusive_classes": True, "length": 512}
+    blank.add_pipe("textcat", config={"model": model | {"ngram_size": 1, "no_output_layer": False}})
+    blank.config["training"].update(max_steps=2, eval_frequency=1)
+    blank.config.to_disk(path)
+    nlp, report = train(tickets, ticket_labels, config=path)
+    for row in (tested := report.to_frame().dropna()).itertuples():
+        assert row.confidence == pytest.approx(nlp(row.text).cats[row.predicted_label], abs=1e-4)
+    assert len(tested) == pytest.approx(len(tickets) / 10, abs=2)
+    with pytest.raises(TextsimError, match="--unlabelled"):
+        train(tickets, ticket_labels, config=path, unlabelled=["Refund me"])
+
+
 def test_the_reports_table_is_on_the_inputs_index(trained, frame):
     table = trained[1].to_frame()
     assert table.index.equals(frame.index)
