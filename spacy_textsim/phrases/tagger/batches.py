@@ -45,7 +45,7 @@ class DocMaker:
             if isinstance(text, Doc) and passages[row].traced is None
         }
         strings = [one.text for row, one in enumerate(passages) if row not in docs]
-        vocab = next((doc.vocab for doc in docs.values()), None)
+        vocab = next((text.vocab for text in given if isinstance(text, Doc)), None)
         made = iter(self._make(strings, needs_pipeline, vocab) if strings else ())
         return [docs[row] if row in docs else next(made) for row in range(len(given))]
 
