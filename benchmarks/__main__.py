@@ -11,18 +11,11 @@ from .measuring import format_row
 
 NAMES = (
     *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
-    *("likely", "deduping", "searching", "classes", "classifying", "tagging", "tagging_ablation"),
-    *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_speed", "mends", "expanding"),
-    *(
-        "encoder",
-        "encoder_speed",
-        "job_encoders",
-        "job_speeds",
-        "named_encoder",
-        "foreign",
-        "topics_trust",
-    ),
-    *("sharding", "scaling", "interfaces", "chart"),
+    *("likely", "deduping", "search_quality", "search_answers", "search_speed", "searching"),
+    *("classes", "classifying", "labelling", "auditing", "tagging", "tagging_ablation"),
+    *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_trust", "topics_speed"),
+    *("wrapping", "foreign", "mends", "expanding", "encoder", "encoder_speed", "job_encoders"),
+    *("named_encoder", "sharding", "scaling", "interfaces", "chart"),
 )
 
 
