@@ -13,6 +13,7 @@ from typing import Any
 
 import spacy_textsim
 from spacy_textsim import cluster
+from spacy_textsim.io.results import Result
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 INTRODUCTION = """# Python reference
@@ -69,6 +70,24 @@ METHODS = {
     "keyphrase_tagger": ["extract", "calibrate"],
     "semantic_unit_expander": ["expand"],
     "topic_assigner": ["assign"],
+    "Index": [
+        "add",
+        "update",
+        "remove",
+        "search",
+        "match",
+        "ids",
+        "texts",
+        "field_names",
+        "to_disk",
+        "from_disk",
+    ],
+    "Result": ["to_frame", "to_html"],
+    "Explanation": [],
+    "Matches": [],
+    "Topics": ["labels", "groups", "is_new", "to_pipeline", "to_disk"],
+    "Audit": [],
+    "TrainingReport": ["accuracy"],
 }
 
 
@@ -90,6 +109,7 @@ def with_members(section: str, name: str, thing: Any) -> Iterator[tuple[str, str
     if inspect.isclass(thing):
         ours = [base for base in thing.__mro__[::-1] if base.__module__.startswith("spacy_textsim")]
         fields = {field for base in ours for field in inspect.get_annotations(base)}
+        fields |= set(vars(Result))
         members = dict.fromkeys(member for base in ours for member in vars(base))
         own = [member for member in members if member[0] != "_" and member not in fields]
         for member in METHODS.get(name, own):
@@ -109,7 +129,7 @@ def describe(section: str, name: str, thing: Any) -> str:
     if (parameters := list_parameters(section, thing)) and section != "Results":
         call = name if "." in name else f"textsim.{name}"
         parts.append(f"`{call}{inspect.Signature(parameters)}`")
-    text = re.sub(r"\n +", " ", inspect.cleandoc(thing.__doc__))
+    text = re.sub(r"\n +", " ", inspect.getdoc(thing))
     text = text.replace("RETURNS:", "- **Returns:**")
     text = text.replace("RAISES:", "- **Raises `TextsimError`:**")
     text = re.sub(r"(?m)^(\w+(?:, \w+)*): ", r"- `\1`: ", text)

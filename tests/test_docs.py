@@ -50,12 +50,18 @@ def test_reference_is_up_to_date(write_api):
 
 def test_reference_describes_every_argument_field_and_result(write_api):
     for section, name, thing in write_api.list_entries():
-        assert thing.__doc__, name
-        labels = re.findall(r"(?m)^(\w+(?:, \w+)*): ", inspect.cleandoc(thing.__doc__))
+        assert inspect.getdoc(thing), name
+        labels = re.findall(r"(?m)^(\w+(?:, \w+)*): ", inspect.getdoc(thing))
         expected = {parameter.name for parameter in write_api.list_parameters(section, thing)}
         if inspect.isfunction(thing) and thing.__annotations__["return"] is not None:
             expected.add("RETURNS")
-        assert set(re.findall(r"\w+", " ".join(labels))) - {"RAISES"} == expected, name
+        described = set(re.findall(r"\w+", " ".join(labels))) - {"RAISES"}
+        if section == "Results" and inspect.isclass(thing) and not hasattr(thing, "_fields"):
+            # Only jobs make these, so their arguments are not the fields that users see.
+            assigned = re.findall(r"self\.(\w+)", inspect.getsource(thing))
+            assert described <= {*expected, *assigned, *dir(thing)}, name
+        else:
+            assert described - set(dir(thing)) <= expected <= described, name
 
 
 def test_dir_lists_the_names_that_the_manual_uses():

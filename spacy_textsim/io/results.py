@@ -22,11 +22,13 @@ def get_row_labels(texts: Any) -> Any:
 
 
 class Result:
-    """A job's result supplies its summary, its columns and its page."""
+    """The result of every job has these methods, a short `repr` and a display for notebooks."""
 
     row_labels: Any = None
     # pandas types of the columns that have missing cells, such as "Int64" for row numbers.
     column_types: Mapping[str, Any] = {}
+
+    # A job supplies the next three.
 
     def summarize(self) -> str:
         raise NotImplementedError

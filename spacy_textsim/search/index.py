@@ -33,7 +33,10 @@ _REPEAT_SCORE = 0.99
 
 
 class Changes(NamedTuple):
-    """The ids that `Index.update` has `added`, `changed` and `removed`."""
+    """What `Index.update` did.
+
+    added, changed, removed: The ids of those texts.
+    """
 
     added: list[Id]
     changed: list[Id]
