@@ -9,7 +9,7 @@ from pathlib import Path
 from ..core.errors import TextsimError
 from ..core.texts import get_strings
 from ..io.charsets import decode
-from ..io.formats import EXTENSIONS, extension_of, naming_file
+from ..io.formats import EXTENSIONS, FileError, extension_of
 from ..tables.characters import HAN
 from .keyphrase import Bounds, Keyphrase, Stretches
 
@@ -92,8 +92,10 @@ def read_word_list(given: str | None) -> list[str]:
     if not given:
         return []
     if names_file(given):
-        with naming_file(Path(given)):
+        try:
             return decode(Path(given).read_bytes(), None).text.splitlines()
+        except FileError as error:  # Its cure, --encoding, is for the file of texts.
+            raise TextsimError(f"{given}: cannot read it as text. Save it as UTF-8.") from error
     if extension_of(Path(given)) in EXTENSIONS:
         raise TextsimError(f"{given}: there is no such file.")
     return given.split(",")
