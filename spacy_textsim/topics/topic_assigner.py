@@ -58,7 +58,7 @@ class TopicAssigner(BatchPipe):
             raise TextsimError(
                 f"'{self.name}' was made with another table. Restore that table, or {CURE}."
             )
-        own = get_linked_encoder(self, self.fingerprints["encoder"])
+        own = get_linked_encoder(self, self.fingerprints["encoder"], CURE)
         match_encoder(own, encoder, f"'{self.name}'", CURE)
         if own and encoder == NONE:
             raise TextsimError(f"'{self.name}' needs its encoder. Leave out --encoder, or {CURE}.")

@@ -68,8 +68,10 @@ def link_encoder(nlp: Language, user: Any, encoder: JobEncoder) -> None:
     user.encoder_name = nlp.get_pipe_config(user.name)["encoder"] = same.name
 
 
-def get_linked_encoder(user: Any, fingerprint: str | None) -> SentenceEncoder | None:
-    """The one that a component was trained with, if it was trained with one."""
+def get_linked_encoder(
+    user: Any, fingerprint: str | None, cure: str | None = None
+) -> SentenceEncoder | None:
+    """The one that a component was made with, if any. The usual cure is to train it again."""
     if fingerprint is None:
         return None
     if get_link(user, "encoder") is None and user.lang == "en":
@@ -81,9 +83,10 @@ def get_linked_encoder(user: Any, fingerprint: str | None) -> SentenceEncoder | 
         linked = require_link(user, "encoder", user.name)
         if linked.network.fingerprint == fingerprint:
             return linked
+    cure = cure or f"run `textsim train {user.train_command} FILE --model PIPELINE -o DIR`"
     raise TextsimError(
-        f"'{user.name}' was trained with another encoder than it has now. Restore that encoder, "
-        f"or run `textsim train {user.train_command} FILE --model PIPELINE -o DIR`."
+        f"'{user.name}' was made with another encoder than it has now. Restore that encoder, "
+        f"or {cure}."
     )
 
 
