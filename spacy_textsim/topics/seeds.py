@@ -17,6 +17,8 @@ MIN_COSINE = 0.3
 NEAREST_TEXTS, TEXTS_WEIGHT = 10, 3
 # What a group and a single text need, as parts of the cosine of the best.
 GROUP_PART, TEXT_PART = 0.6, 0.75
+# A group may be mixed. A text with less than this part does not follow it to the seed.
+MEMBER_PART = 0.05
 
 
 def list_seeds(seeds: str | Iterable[str] | None) -> list[str]:
@@ -40,6 +42,7 @@ def claim(seeds: np.ndarray, grouped: Anchors) -> np.ndarray:
     seeds = normalize(seeds + TEXTS_WEIGHT * vectors[nearest].mean(axis=0))
     own = vectors @ seeds.T
     shared = (find_centres(vectors, grouped.topics) @ seeds.T)[grouped.topics]
-    is_near = (shared >= GROUP_PART * shared.max(axis=0)) | (own >= TEXT_PART * own.max(axis=0))
+    follows = (shared >= GROUP_PART * shared.max(axis=0)) & (own >= MEMBER_PART * own.max(axis=0))
+    is_near = follows | (own >= TEXT_PART * own.max(axis=0))
     scores = (shared + own).clip(0) * is_near * (levels >= MIN_COSINE)
     return np.where(scores.any(axis=1), scores.argmax(axis=1), OTHER)

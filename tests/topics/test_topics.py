@@ -206,3 +206,9 @@ def test_columns_of_a_data_frame():
     assert repr(found).startswith("<Topics: Rows: 46. Topics: 3.")
     assert found.topics[0].label in found._repr_html_()
     assert found.to_pipeline().pipe_names and not nlp.pipe_names
+
+
+def test_a_seed_takes_no_unrelated_text_along_with_its_group(nlp, tickets):
+    labels = find_topics(nlp, tickets, seeds="billing,delivery").labels
+    assert "tracking page" in tickets[0] and "charged twice" in tickets[1]
+    assert labels[0] != "billing" == labels[1]
