@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from ..core.errors import TextsimError
 from ..io.formats import name_of, naming_file
 from ..io.options import ReadOptions
 from ..io.readers import read_rows
@@ -57,7 +58,10 @@ def topics(
     """Group the rows by what they are about, name each group, and follow it over time."""
     from ..io.dates import read_dates
     from ..topics.finder import find_topics
+    from ..topics.saving import check_nothing_lost
 
+    if date_order and not time_column:
+        raise TextsimError("--date-order needs --time-column.")
     inputs = list(filter(None, [file, edits]))
     check_output(output, *inputs)
     if report:
@@ -85,6 +89,8 @@ def topics(
         logger.info(
             f"'{model}' has no saved topics. It lends only its table: these are found anew."
         )
+    if save:
+        check_nothing_lost(found.run, save)
     pipeline = found.to_pipeline() if save else None
     page = found.render_page() if report else None
     with suppress(BrokenPipeError) if save else nullcontext():  # `| head` must not stop the saving

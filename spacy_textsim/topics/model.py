@@ -33,6 +33,10 @@ class TopicModel:
         """What a text needs if no good group vouches for it: in a group of strays, or alone."""
         return (1 - (1 - self.min_fit) ** 2) * self.usual_fit
 
+    @property
+    def is_edited(self) -> bool:
+        return any(one.label != one.found_label or not one.is_active for one in self.topics)
+
     @cached_property
     def heirs(self) -> np.ndarray:
         """For each topic, and last for OTHER, the number that its texts get after the edits."""

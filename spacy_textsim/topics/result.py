@@ -9,7 +9,7 @@ from ..io.results import Result
 from ..vectors.pipeline_folders import save_pipeline
 from .findings import Findings
 from .page import render_topic_page
-from .saving import make_pipeline
+from .saving import check_nothing_lost, make_pipeline
 
 
 @dataclass(repr=False, eq=False)
@@ -40,8 +40,10 @@ class Topics(Findings, Result):
         """Save that pipeline, as `--save` does.
 
         path: A folder that is new, empty or an earlier pipeline.
-        RAISES: No topic was found, or the folder holds something else.
+        RAISES: No topic was found, the folder holds something else, or its components or edited
+            topics would be lost.
         """
+        check_nothing_lost(self.run, Path(path))
         save_pipeline(self.to_pipeline(), Path(path))
 
     def list_shown_columns(self) -> Mapping[str, Any]:

@@ -72,3 +72,19 @@ def test_the_summary_names_what_rises_and_what_differs(textsim, caplog):
     textsim(*command, "--date-order", "dmy")
     assert "New or rising: 'printers' since 2026-02-06." in caplog.text
     assert "Commoner than elsewhere: 'printers' in C." in caplog.text
+
+
+def test_saving_deletes_no_other_component(textsim):
+    router = spacy.blank("en")
+    for name in "sif_vectorizer", "sentencizer":
+        router.add_pipe(name)
+    router.to_disk("router")
+    write("in.csv", text=TEXTS)
+    with pytest.raises(TextsimError, match="would delete the component 'sentencizer'"):
+        textsim(*shlex.split("topics in.csv --save router -o out.csv"))
+    assert not Path("out.csv").exists()
+
+
+def test_an_order_of_dates_needs_dates(textsim):
+    with pytest.raises(TextsimError, match="needs --time-column"):
+        textsim("topics", "in.csv", "--date-order", "dmy")

@@ -97,6 +97,10 @@ def test_saved_topics_refuse_another_encoder_table_or_count(first, table):
     for settings in {"encoder": "none"}, {"encoder": Letters()}, {"count": 2}:
         with pytest.raises(TextsimError, match="encoder|number cannot be chosen"):
             find_topics(nlp, TEXTS, **settings)
+    assigner = nlp.get_pipe("topic_assigner")
+    assigner.fingerprints["encoder"] = "another"
+    with pytest.raises(TextsimError, match="another encoder.*or find the topics again"):
+        nlp("A parcel")
     nlp.get_pipe("sif_vectorizer").table = table.replace(table.rows, table.weights**2)
     with pytest.raises(TextsimError, match="another table"):
         nlp("A parcel")
@@ -122,3 +126,12 @@ def test_the_saved_vectors_are_limited_and_keep_every_topic(monkeypatch):
     monkeypatch.setattr("spacy_textsim.topics.anchors.MAX_SAVED", 100)
     empty, topics = Anchors(np.zeros((0, 2)), np.zeros(0, int)), np.repeat([0, 1, -1], [988, 12, 5])
     assert np.bincount(empty.add(np.ones((1005, 2)), topics).topics).tolist() == [98, 10]
+
+
+def test_a_fresh_run_does_not_save_over_edits(first, tmp_path):
+    edited = find_topics(spacy.blank("en"), TEXTS, edits=[{"topic": 0, "new_label": "Login"}])
+    for found in first, edited:
+        found.to_disk(tmp_path)
+    with pytest.raises(TextsimError, match="would delete its edited topics.*--model"):
+        first.to_disk(tmp_path)
+    assert spacy.load(tmp_path).get_pipe("topic_assigner").saved.topics[0].label == "Login"
