@@ -20,6 +20,7 @@ NO_DATE = {"", "-", "n/a", "na", "nan", "nat", "none", "null", "unknown"}
 SERIAL_DAYS = range(20_000, 60_000)
 
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)")
+_SPACED_DATE = re.compile(r"^(\d\d?) (\d\d?) (?=\d\d)")
 _YEAR_OR_MONTH = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])?")
 _EAST_ASIAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일]")
 _UNIX_TIME = re.compile(r"(1\d{9}|\d{9})(?:\d{3}){0,3}(?:\.\d+)?")
@@ -52,7 +53,8 @@ def read_dates(cells: Sequence[Any], column: str, order: str | None = None) -> n
 
 
 def _spell(cell: Any) -> str:
-    return "" if is_missing(cell) else " ".join(as_text(cell).split())
+    text = "" if is_missing(cell) else " ".join(as_text(cell).split())
+    return _SPACED_DATE.sub(r"\1/\2/", text)
 
 
 def _arrange(match: re.Match[str], order: str) -> date | None:

@@ -9,7 +9,8 @@ from spacy_textsim import TextsimError
 from spacy_textsim.io.dates import read_dates
 
 FORMS = [
-    *("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%m/%d/%y"),
+    *("%Y-%m-%d", "%Y/%m/%d", "%Y%m%d", "%Y %m %d", "%d %m %Y"),
+    *("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%y", "%m/%d/%y"),
     *("%d %B %Y", "%b %d, %Y", "%d-%b-%y", "%A, %d %b %Y", "%Y年%m月%d日", "%d. %m. %Y"),
 ]
 
@@ -49,6 +50,7 @@ def test_times(cell):
     ("cells", "message"),
     [
         (["01/01/2026", "01/02/2026"], r"row 2: .* 'day' is ambiguous.*'01/02/2026'.*--date-order"),
+        (["01 02 2026"], "ambiguous"),
         (["26/03/15", "26/03/16"], "ambiguous.* ymd"),
         (["13/01/2026", "01/13/2026"], "row 2: .*other dates there have the day first"),
         (["2026-01-01", "31/02/2026"], "row 2: 'day' holds '31/02/2026'"),
