@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,8 @@ class FieldFilter:
                 with suppress(ValueError):
                     read = json.loads(value.lower())
                     keys += [read] if isinstance(read, int | float) else []
+                with suppress(ValueError):
+                    keys.append(datetime.fromisoformat(value).isoformat())
             is_wanted[[self._numbers[key] for key in keys if key in self._numbers]] = True
         return is_wanted[self._rows]
 

@@ -159,6 +159,8 @@ class Index:
         RETURNS: The ids that were `added`, `changed` and `removed`.
         RAISES: As `add`. Nothing is changed then.
         """
+        if ids is None:
+            raise TextsimError("An update needs the texts' ids. To add texts without, call `add`.")
         strings = get_strings(texts)
         columns = read_fields(fields, len(strings))
         with self._turn:

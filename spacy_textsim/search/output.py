@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core.errors import TextsimError
+from ..io.columns import folded
 from ..io.formats import name_of
 from ..io.rows import Rows
 from ..pairs.likely.spelling import Frequencies
@@ -80,6 +81,8 @@ def search_source(
     **settings: Any,
 ) -> Rows:
     """A file's best rows with their numbers and scores, or an index's ids, texts and fields."""
+    if not query.strip():
+        raise TextsimError("The query is blank.")
     where = _fill(index, source, columns, where, query, k)
     # For one query, a scan is quicker than preparing the approximate search.
     hits = index.search(query, k, where=where, exact=True, **settings)
@@ -132,8 +135,13 @@ def _fill(
 ) -> Where:
     """Open the folder, or add the file's rows under their numbers. Returns the filter to apply."""
     if isinstance(source, Path):
-        index.from_disk(source)
-        return where
+        # As in a file, a name may be given in any case.
+        kept = index.from_disk(source).field_names
+        spelt = {folded(name): name for name in kept}
+        return {
+            name if name in kept else spelt.get(folded(name), name): wanted
+            for name, wanted in where.items()
+        }
     texts, name = source.texts(columns), name_of(source.path)
     fields = read_fields({field: source.values(field) for field in where}, len(texts))
     is_whole = index.ranking == Ranking.COSINE or (index.encoder and index.encoder.is_named)
@@ -157,7 +165,7 @@ def _fill(
 
 def _check_query(index: Index, query: str, hits: list[Hit]) -> None:
     """An unknown word can still be found by its spelling."""
-    if query.strip() and any(query.strip().casefold() in hit.text.casefold() for hit in hits):
+    if any(query.strip().casefold() in hit.text.casefold() for hit in hits):
         return
     if index.encoder and index.encoder.is_named:
         if not index.encoder.encode([query]).any():

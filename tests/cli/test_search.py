@@ -35,7 +35,7 @@ def run(textsim):
 def test_an_index_keeps_and_filters_the_named_fields_alone(run):
     assert b"s3cret" not in Path("index/index.safetensors").read_bytes()
     saved, direct = (
-        run(source, "refund", "-k", 2, "--where", "team=tech") for source in ("index", "faq.csv")
+        run(source, "refund", "-k", 2, "--where", "Team=tech") for source in ("index", "faq.csv")
     )
     assert list(saved[0]) == ["id", "text", "score", "team"]
     assert list(direct[0]) == ["id", "text", "team", "secret", "row", "score"]
@@ -99,3 +99,8 @@ def test_one_query_of_a_large_file_finds_the_same_best_row(run, monkeypatch):
     monkeypatch.setattr(output, "MAX_INDEXED_FOR_ONE", 20)
     [row] = run(*arguments)
     assert (row["row"], row["text"]) == (whole["row"], whole["text"])
+
+
+def test_a_blank_query_is_refused(run):
+    with pytest.raises(TextsimError, match="query is blank"):
+        run("index", " ")

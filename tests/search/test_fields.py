@@ -3,7 +3,7 @@ import pickle
 
 import pytest
 
-from spacy_textsim import Index
+from spacy_textsim import Index, TextsimError
 
 pd = pytest.importorskip("pandas")
 
@@ -14,6 +14,7 @@ FRAME = pd.DataFrame(
         "stars": [1, 2, None, 2],
         "open": [True, False, True, False],
         "day": [datetime.date(2026, 5, day) for day in (1, 2, 3, 4)],
+        "time": [datetime.datetime(2026, 5, 1), datetime.datetime(2026, 5, 2, 9), None, None],
     },
     index=[10, 20, 30, 40],
 )
@@ -33,7 +34,13 @@ def test_a_hit_has_its_fields_and_unpacks_as_three_values(index):
     [hit] = index.search("the app crashes", 1)
     id, score, text = hit
     assert (id, score, text) == (30, pytest.approx(1), "The app crashes")
-    assert hit.fields == {"zip": "7", "stars": None, "open": True, "day": "2026-05-03"}
+    assert hit.fields == {
+        "zip": "7",
+        "stars": None,
+        "open": True,
+        "day": "2026-05-03",
+        "time": None,
+    }
     assert pickle.loads(pickle.dumps(hit)).fields == hit.fields
 
 
@@ -42,6 +49,8 @@ def test_a_hit_has_its_fields_and_unpacks_as_three_values(index):
     [
         ({"zip": "007"}, {10}),
         ({"zip": 7}, {20, 30}),
+        ({"time": "2026-05-01"}, {10}),
+        ({"time": "2026-05-02 09:00"}, {20}),
         ({"zip": None}, {40}),
         ({"stars": "2"}, {20, 40}),
         ({"stars": [1, 2], "open": "False"}, {20, 40}),
@@ -80,3 +89,9 @@ def test_a_query_in_another_language_gets_only_its_repeats(nlp, tickets):
     assert "1 German" in index.notes[-1]
     matches = index.match([*german, *tickets[:3]], 2)
     assert list(map(len, matches.hits)) == [1, 0, 2, 2, 2]
+
+
+def test_an_update_without_ids_removes_nothing(index):
+    with pytest.raises(TextsimError, match="needs the texts' ids"):
+        index.update(["One more"], None)
+    assert len(index) == len(FRAME)
