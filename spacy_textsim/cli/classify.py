@@ -65,6 +65,8 @@ def classify(
     abstaining: dict[str, Any] = {"abstention": abstention, "min_precision": min_precision}
     if count and (abstention, min_precision) != (None, None):
         raise TextsimError("--next never abstains. Leave out --abstention and --min-precision.")
+    if label_column and not count:
+        raise TextsimError("--label-column needs --next.")
     cluster = Cluster(scheduler, workers, memory_limit)
     refused = {"classes": classes, "next": count, "report": report}
     if job := cluster.plan(

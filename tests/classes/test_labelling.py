@@ -189,3 +189,12 @@ def test_next_passes_over_blanks_repeats_and_labelled_texts(blank):
     frame = choose_next(blank, texts, 5, labels=labels, classes=NAMES).to_frame()
     assert frame["row"].to_dict() == {"b": 2, "c": 3}
     assert frame.loc["b", "predicted_label"] == "late_delivery"
+
+
+def test_names_from_a_data_frame_or_numpy():
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"description": ["a refund", "late delivery"], "name": [1, 2]})
+    for given in frame, dict(zip(np.array([1, 2]), frame["description"], strict=True)):
+        names = read_names(given)
+        assert names == ([1, 2], [["a refund"], ["late delivery"]])
+        assert type(names.classes[0]) is int

@@ -52,3 +52,8 @@ def test_audit_keeps_every_row_and_writes_its_page(textsim):
     assert float(written.values("label_doubt")[-1]) > 0.9
     page = Path("audit.html").read_text("utf-8")
     assert "&lt;b&gt;delivery" in page.split('id="duplicates"')[1] and "<b>" not in page
+
+
+def test_a_label_column_needs_next(textsim):
+    with pytest.raises(TextsimError, match="needs --next"):
+        textsim("classify", TICKETS, "--classes", "refund,app", "--label-column", "label")

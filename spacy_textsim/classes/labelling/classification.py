@@ -83,8 +83,8 @@ def classify(
 
     nlp: A pipeline with a classifier. With `classes`, `spacy.blank("en")` will do.
     texts: Strings, Docs or Spans.
-    classes: A list of names, a dict from names to descriptions, or a value of `--classes`. The
-        names are adapted to the texts, so pass all the texts in one call.
+    classes: A list of names, a dict or data frame of names with descriptions, or a value of
+        `--classes`. The names are adapted to the texts, so pass all the texts in one call.
     top: Add this many of the likeliest labels to the columns.
     explain: Add the words that decided.
     abstention: The share of right answers that may be given up to refuse off-topic texts. By

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+import numpy as np
+
 from ...core.errors import TextsimError
 from ...core.texts import is_missing, list_values
 from ...io.cells import as_text, is_blank
@@ -47,6 +49,10 @@ def read_names(given: GivenNames) -> Names:
         return _gather(map(_split_line, cells))
     if isinstance(given, Mapping):
         return _gather(given.items())
+    if (columns := getattr(given, "columns", None)) is not None:
+        frame = cast(Any, given)
+        rows = Rows.from_columns({str(name): list_values(frame[name]) for name in columns})
+        return _gather(_read_table(rows))
     return _gather((name, None) for name in list_values(cast(Iterable[Any], given)))
 
 
@@ -68,10 +74,14 @@ def _split_line(line: Any) -> tuple[Any, str | None]:
 def _read_file(path: Path) -> Iterable[tuple[Any, Any]]:
     is_grid = extension_of(path) in ("csv", "tsv", "xlsx")
     rows = _read_grid(path) if is_grid else read_rows(path)
+    if not is_grid and _find_columns(rows)[0] is None and len(rows) == 1 < len(rows.columns):
+        return ((name, rows.values(name)[0]) for name in rows.columns)  # one JSON object
+    return _read_table(rows)
+
+
+def _read_table(rows: Rows) -> Iterable[tuple[Any, Any]]:
     named, described = _find_columns(rows)
     columns = list(map(rows.values, rows.columns))
-    if not is_grid and named is None and len(rows) == 1 < len(columns):  # one JSON object
-        return zip(rows.columns, (cells[0] for cells in columns), strict=True)
     names = columns[named or 0]
     if len(columns) == 1:
         return map(_split_line, names)
@@ -103,7 +113,8 @@ def _find_columns(rows: Rows) -> list[int | None]:
 def _gather(described: Iterable[tuple[Any, Any]]) -> Names:
     """A name that is given again gains another description."""
     classes: dict[str, tuple[Any, list[str]]] = {}
-    for name, description in described:
+    for given, description in described:
+        name = given.item() if isinstance(given, np.generic) else given
         if is_missing(name) or is_blank(name):
             continue
         if not isinstance(name, str | int | float):

@@ -110,7 +110,8 @@ def _find_labelled(cells: Sequence[Any], texts: Sequence[str]) -> list[int]:
     if len(cells) != len(texts):
         raise TextsimError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
     rows = [row for row, cell in enumerate(cells) if not (is_missing(cell) or is_blank(cell))]
-    if any(texts[row].strip() for row in set(range(len(texts))).difference(rows)):
+    filled = {row for row, text in enumerate(texts) if text.strip()}
+    if not filled or filled.difference(rows):
         return rows
     logger.warning("Every row has a label already, so the choice is among all of them.")
     return []
