@@ -47,6 +47,10 @@ def index_rows(
     if keep_missing and not id_column:
         raise TextsimError("--keep-missing needs --id-column, since row numbers would clash.")
     texts, ids, name = rows.texts(columns), rows.ids(id_column), name_of(rows.path)
+    if index.meta.get("id_column"):
+        # A CSV's "7" and a workbook's 7 are one id.
+        held = {str(id): id for id in index.ids}
+        ids = [id if id in index else held.get(str(id), id) for id in ids]
     if len(index) and not keep_missing and not any(id in index for id in ids):
         raise TextsimError(
             f"{name}: no id is in the index, so the update would remove every row. Check "

@@ -104,3 +104,10 @@ def test_one_query_of_a_large_file_finds_the_same_best_row(run, monkeypatch):
 def test_a_blank_query_is_refused(run):
     with pytest.raises(TextsimError, match="query is blank"):
         run("index", " ")
+
+
+def test_an_update_knows_an_id_as_a_number_and_as_text(run, textsim):
+    Path("changes.jsonl").write_text('{"id": 1, "text": "a refund"}\n')
+    textsim("index", "queries.csv", "--id-column", "id", "-o", "numbered")
+    textsim("index", "changes.jsonl", "--update", "--keep-missing", "-o", "numbered")
+    assert [row["id"] for row in run("numbered", "refund")] in (["1", "2", "3"], ["1", "3", "2"])
