@@ -103,7 +103,8 @@ class Namer:
         bonuses = [PHRASE_BONUS ** ((" " in phrase) - (len(phrase) == 1)) for phrase in phrases]
         scores = np.sqrt(np.multiply(list(merits.values()), bonuses))
         chosen: list[str] = []
-        unexplained, spaced = centre, list(map(_space_out, phrases))
+        # "Flights" repeats "flight".
+        unexplained, spaced = centre, [_space_out(one).replace("s ", " ") for one in phrases]
         while len(chosen) < PHRASES_A_TOPIC and scores.any():
             best = int((scores * np.maximum(vectors @ unexplained, MIN_GAIN)).argmax())
             chosen.append(phrases[best])

@@ -13,8 +13,8 @@ from spacy_textsim.tables.weighted import normalize
 from spacy_textsim.topics.communities import find_communities
 from spacy_textsim.topics.finder import find_topics
 from spacy_textsim.topics.links import link_neighbours
-from spacy_textsim.topics.names import make_labels
-from spacy_textsim.topics.view import strip_details
+from spacy_textsim.topics.names import Namer, make_labels
+from spacy_textsim.topics.view import View, strip_details
 from tests.topic_samples import MISFIT, PRINTERS, TEXTS, THEME_OF, THEMES
 
 
@@ -89,6 +89,12 @@ def test_too_few_texts_have_no_topic(nlp, texts):
 def test_impossible_settings_are_refused(nlp, settings, message):
     with pytest.raises(TextsimError, match=message):
         find_topics(nlp, TEXTS, **settings)
+
+
+def test_a_name_does_not_repeat_a_word_as_its_plural(nlp, table):
+    namer = Namer(nlp, View(table, None), np.zeros(table.width))
+    merits = {"late flights": 1.0, "flight": 0.01, "hotel": 0.01}
+    assert namer._choose(merits, table.encode(["late flights"])[0]) == ["late flights", "hotel"]
 
 
 def test_labels_are_distinct_and_never_other():
