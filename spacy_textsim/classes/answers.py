@@ -98,10 +98,11 @@ def ask_classifier(
 
 def _strip_own_footers(content: Content) -> Content:
     """A file may have wrapping that the training texts lacked."""
-    known = content.cleaner.recurring
-    if content.cleaner.is_raw or (own := Cleaner.learn(content.originals).recurring) <= known:
+    if content.cleaner.is_raw:
         return content
-    cleaner = Cleaner(recurring=known | own)
+    cleaner = content.cleaner.extend(Cleaner.learn(content.originals).recurring)
+    if cleaner == content.cleaner:
+        return content
     said = cleaner.clean(content.originals)
     return Content(content.originals, said, cleaner, replace(content.foreign, texts=said))
 

@@ -37,9 +37,8 @@ class Reading(NamedTuple):
 
 def learn_cleaner(nlp: Language, raw: bool, *files: Sequence[str]) -> Cleaner:
     """Each file has its own footers, however small it is beside the other."""
-    cleaners = [choose_cleaner(nlp, raw, texts) for texts in files]
-    recurring = get_trained_stretches(nlp).union(*(cleaner.recurring for cleaner in cleaners))
-    return Cleaner(cleaners[0].is_raw, recurring)
+    first, *others = (choose_cleaner(nlp, raw, texts) for texts in files)
+    return first.extend(get_trained_stretches(nlp), *(other.recurring for other in others))
 
 
 def read_texts(

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from ..core.errors import TextsimError
 from ..core.texts import Text, get_strings, number_distinct
-from ..text.cleaning.cleaner import RAW, Cleaner
+from ..text.cleaning.cleaner import RAW
 from ..vectors.content import Content, choose_cleaner, read_content
 from ..vectors.foreign import find_foreign
 from ..vectors.job_encoder import EncoderChoice, JobEncoder, choose_encoder
@@ -96,7 +96,7 @@ def read_pairs(
         texts2.append(pair[1])
     scorer = find_scorer(nlp)
     cleaner = RAW if scorer and scorer.cleaner.is_raw else choose_cleaner(nlp, raw, corpus)
-    cleaner = Cleaner(cleaner.is_raw, cleaner.recurring | get_trained_stretches(nlp))
+    cleaner = cleaner.extend(get_trained_stretches(nlp))
     texts = get_strings(texts1) + get_strings(texts2)
     content = read_content(nlp, texts, cleaner, encoder, refuse=False)
     if not content.is_foreign.any():

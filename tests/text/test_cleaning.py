@@ -6,6 +6,7 @@ import pytest
 
 from spacy_textsim import TextsimError
 from spacy_textsim.core.pages import _TEMPLATES
+from spacy_textsim.duplicates.reading import split_texts
 from spacy_textsim.text.cleaning.cleaner import RAW, Cleaner, clean
 from spacy_textsim.text.cleaning.cues import find_suspects, may_be_wrapped
 from spacy_textsim.text.cleaning.set_aside import survey
@@ -21,6 +22,7 @@ WRAPPINGS = [
     "<!DOCTYPE html><!-- start --><div dir='ltr'><span>{}</span><o:p></o:p>&nbsp;</div>",
     '<div>{}</div><div>On 3 May 2024, Bo wrote:</div><blockquote type="cite">Sent.</blockquote>',
     '<div class="cut">{}',
+    "{}\n\nTo unsubscribe from this mailing list, send an empty message.",
     "&lt;p&gt;{}&lt;/p&gt;",
     "[quote=bo]Any news?[/quote][b]{}[/b]",
     "Hi team,\r\n\r\n{}\r\n\r\nKind regards,\r\nAda Lark\r\nSales | Norvik\r\n+44 20 7946 0000",
@@ -85,6 +87,22 @@ CONTENT = [
     "Spam.\nThe author filters e-mails by a security policy. Any mail may contain spam.",
     "I get this:\n> Connection refused",
     "Uploads fail if the size is\n> 100 MB",
+    "Odd statement.\n\nUnauthorised transactions on the account, please contact us immediately.",
+    "Five a day.\nPlease unsubscribe this address from your mailing list and delete all data.",
+    "It is closed.\n\nYour company disclosed confidential information to a third party.",
+    "Odd mail. This email contained a virus and malware in the attachments.",
+    "A grave bug.\n\nUsers can download confidential attachments of other companies.",
+    "A question.\n\nMy working hours are shown in UTC, and I found typos in the manual.",
+    "Who is Bo?\n\nI received this email by mistake, please remove me.",
+    "Odd.\n\nThe account may be compromised, there are unauthorised logins and malware.",
+    "GDPR.\n\nWe hereby ask that you delete all personal data and notify any third party.",
+    "The footer is old.\n\nCopyright year shows 2019",
+    "The parcel is gone.\n\nSent via Norvik Post on 3 March",
+    "I ran it and got\n\n> TypeError: x is undefined\n\nAny idea?",
+    "After typing\n> npm install\nit hangs",
+    "XSS via <script>alert(1)</script>",
+    "Wrong margin for <h1></h1>",
+    "Why is it rejected?\n<feed>\n<title>Shop</title>\n<link>x</link>\n</feed>",
     "It stops.\n---\nTraceback in module one",
     "It stops.\n--\nalso the screen goes black",
     "The page https://norvik.example/help/cards is gone",
@@ -124,6 +142,8 @@ def test_content_and_texts_that_are_all_wrapping_stand(text):
         ("one<br />two<td>three</td>", "one\ntwo\nthree"),
         ("> Which card?\nThe blue one.\n> When?\nIn May.", "The blue one.\n\nIn May."),
         ("It is late.\nThanks,\nAda\nP.S. Call me", "It is late.\n\nP.S. Call me"),
+        ("Late.\nThanks,\nAda Lark\nSales Manager\nPS: Call me", "Late.\n\nPS: Call me"),
+        ("Late.\nRegards,\nAda\n\nScreenshot attached.", "Late.\n\nScreenshot attached."),
         ("It is late.\nRegards,\nAda Lark\nOrder 4471", "It is late.\n\nOrder 4471"),
         ("I asked twice and Bo wrote:\n> Soon.\nWhen?", "I asked twice and Bo wrote:\n\nWhen?"),
         ("Yes.<br>On 3 May at 10:02, Bo wrote:<blockquote>When?</blockquote>May.", "Yes.\n\nMay."),
@@ -175,6 +195,12 @@ def test_what_recurs_is_learned_and_saved(wrapping):
         "{}\nYour app crashes whenever the settings page is opened, and it loses all unsaved work. "
         "Nobody answers the phone, and the last two updates made it slow on every tablet here.",
         "Payment page times out\n\n{}",
+        "{}\nUnauthorised charge on the account.",
+        "{}\nStop sending marketing emails to this address.",
+        "{} Box arrived empty and open.",
+        "{}\nScreen goes black after the update.",
+        "{}\nWifi drops every ten minutes",
+        "{}\nWhich countries are supported",
         "Could you please tell the team about this one? {}",
         "{} Please send a replacement as soon as possible.",
         "Please send the new price list to our office in Bergen. Order {n}",
@@ -208,6 +234,23 @@ def test_names_vary_in_a_template_and_answers_stay():
 def test_what_recurs_below_a_signature_needs_no_other_sign():
     texts = [f"{text}\nThanks,\nAda\nmy motto: smile again" for text in REQUESTS]
     assert clean(texts) == REQUESTS
+
+
+def test_what_is_struck_out_tells_texts_apart():
+    said, asides = split_texts(Cleaner(), ["Pay <s>10</s> 20", "Pay 10 <s>20</s>"])
+    assert said[0] == said[1] and asides[0] != asides[1]
+
+
+def test_an_extended_cleaner_knows_both_footers_and_a_raw_one_stays_raw():
+    up, down = frozenset(["up"]), frozenset(["down"])
+    assert Cleaner(recurring=up).extend(down).clean(["Late\nUp\nDown"]) == ["Late"]
+    assert RAW.extend(up).clean(["<p>Late</p>\nUp"]) == ["<p>Late</p>\nUp"]
+
+
+@pytest.mark.parametrize("field", ["Version: ", "### Order number\n"])
+def test_a_number_that_answers_a_template_stays(field):
+    texts = [f"### Problem\n{text}\n{field}4.{n}" for n, text in enumerate(REQUESTS)]
+    assert clean(texts)[2].split() == [*REQUESTS[2].split(), "4.2"]
 
 
 def test_offsets_hold_for_any_mixture():

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -61,6 +61,10 @@ class Cleaner:
         if self.is_raw:
             return None
         return {"rules": RULES_VERSION, "recurring": sorted(self.recurring)}
+
+    def extend(self, *stretches: frozenset[str]) -> Self:
+        """One that sets these recurring stretches aside too. A raw one stays raw."""
+        return replace(self, recurring=self.recurring.union(*stretches))
 
     def clean(self, texts: Sequence[str]) -> list[str]:
         said = list(texts)

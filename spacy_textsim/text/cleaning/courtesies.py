@@ -81,7 +81,8 @@ def strip_signature(text: str) -> Iterator[Edit]:
         may_sign = lines and (closing[0].endswith(",") or "\n" in text[end : lines[0].start()])
         if may_sign and _SIGNED.match(lines[0][0]) and not is_said(closing[0]):
             end = _find_end(lines, end)
-        if end > closing.end() or not lines:
+        is_last = not lines or ("\n" in text[end : lines[0].start()] and ADDED.match(lines[0][0]))
+        if end > closing.end() or is_last:
             detail = text[start if closing["any"] else closing.end() : end]
             yield Edit(start, end, Kind.SIGNATURE, "", detail)
     if "\n" not in text and " -- " not in text:

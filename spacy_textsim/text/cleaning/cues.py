@@ -48,10 +48,10 @@ _CUES = {
     "<": "[a-zA-Z/!]",
     "&": r"#?\w+;",
     "[": "(?:/|(?i:ext)|(?<=\0.)[A-Z][a-z]+ )",
-    ":": "(?://|(?<=wrote:)|(?<=writes:))",
+    ":": "(?:(?:(?<=http:)|(?<=https:))//|(?<=wrote:)|(?<=writes:))",
     "/": r"(?:(?<=\w\.[a-z]{2}/)|(?<=\.com/))",
-    "-": "-[- ]",
-    "@": r"(?<=\w@)",
+    "--": "[- ]",
+    "@": r"(?<=\w@)[\w-]+\.\w",
     **dict.fromkeys(_PHRASES.split("|"), ""),
     **{f"{stop} {word}": "" for stop in ".!?" for word in _spell(_CLOSINGS)},
     **{f"{stop}  {word}": "" for stop in ".!?" for word in ("Thank", "Regards", "Cheers")},
@@ -69,13 +69,15 @@ _MOJIBAKE = re.compile(MOJIBAKE)
 
 
 def _index_heads() -> tuple[bytes, np.ndarray, np.ndarray]:
-    """The cues' first bytes, those of them that are enough, and a hash table of their heads."""
+    """The cues' first bytes, the first two of the short cues, and a hash table of the heads."""
     heads = [cue[:_HEAD_LENGTH].encode() for cue in _CUES if cue.isascii()]
     firsts = {head[0] for head in heads}
-    is_enough, is_head = np.zeros(256, bool), np.zeros(_SLOTS, bool)
-    is_enough[[head[0] for head in heads if len(head) < _HEAD_LENGTH]] = True
+    is_enough, is_head = np.zeros((256, 256), bool), np.zeros(_SLOTS, bool)
+    for head in heads:
+        if len(head) < _HEAD_LENGTH:
+            is_enough.T[tuple(head[:2])] = True
     is_head[[int.from_bytes(head, "little") % _SLOTS for head in heads]] = True
-    return bytes(byte in firsts for byte in range(256)), is_enough, is_head
+    return bytes(byte in firsts for byte in range(256)), is_enough.ravel(), is_head
 
 
 _IS_FIRST, _IS_ENOUGH, _IS_HEAD = _index_heads()
@@ -103,12 +105,11 @@ def _sift(texts: Sequence[str]) -> np.ndarray:
     data = joined.encode("ascii", "replace")
     places = np.flatnonzero(np.frombuffer(data.translate(_IS_FIRST), bool))[: -_HEAD_LENGTH - 1]
     heads = np.ndarray(len(data) - _HEAD_LENGTH + 1, "<u4", data, strides=(1,))[places]
-    firsts = heads.astype(np.uint8)
-    rows = np.cumsum(firsts == 0) - 1
+    rows = np.cumsum(heads.astype(np.uint8) == 0) - 1
     if rows[-1] >= len(texts):  # A text holds the separator.
         return np.arange(len(texts))
     is_suspect = np.zeros(len(texts), bool)
     if not joined.isascii():
         is_suspect = ~np.frombuffer(bytes(map(str.isascii, texts)), bool)
-    is_suspect[rows[_IS_ENOUGH[firsts] | _IS_HEAD[heads % _SLOTS]]] = True
+    is_suspect[rows[_IS_ENOUGH[heads.astype(np.uint16)] | _IS_HEAD[heads % _SLOTS]]] = True
     return np.flatnonzero(is_suspect)

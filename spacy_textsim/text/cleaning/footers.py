@@ -13,9 +13,11 @@ from .voice import (
     BUSINESS,
     CONTACT,
     FIRST_PERSON,
+    FORMULA,
     FULL_NAME,
     LEGAL,
     NOTICE,
+    PERSONAL_NOTICE,
     STATEMENT,
     TROUBLE,
 )
@@ -27,16 +29,16 @@ MIN_SCORE, MIN_SCORE_OF_REPORT, MIN_SCORE_PER_WORD = 3, 5, 0.25
 
 _WORDS = re.compile(
     r"(?i)\b(?:(?:recipient|sender|addresse|author|inten[dt]|communicat|transmi[st]|guarante"
-    r"|warrant|liab|legal|lawful|unlawful|omission|intercept|disclaim|proprietar|copy|copi|distribut"
-    r"|reproduc|consent|destroy|notif|entit|individual|third part|opinion|represent|responsib"
-    r"|regulat|authori[sz]|authority|register|trademark|subsidiar|antivirus|anti-|spam|filter|scann"
-    r"|secur|privacy|private|preference|receiving|marketing|promot|record|purpose|holiday|award"
-    r"|winner|proud|sponsor|donat|acknowledg|apolog|oblig|advice|contain|material|environment"
-    r"|sustainab|twitter|facebook|linkedin|instagram|youtube|feedback|experience|incoming)\w*"
-    r"|(?:views?|print(?:ing)?|paper|trees?|compan(?:y|ies)|offices?|vat|limited|hereby|herein|solely"
-    r"|strictly|kindly|immediately|may|any|anyone|our|e-?mails?|mail|messages?|notice|personal data"
-    r"|policy|website|click|visit|download|subscribe|app store|google play|monday|friday|\d+[ap]m"
-    r"|think|save|sent)\b)"
+    r"|warrant|liab|legal|lawful|unlawful|omission|intercept|disclaim|proprietar|copy|copi"
+    r"|distribut|reproduc|consent|destroy|notif|entit|individual|third part|opinion|represent"
+    r"|responsib|regulat|authori[sz]|authority|register|trademark|subsidiar|antivirus|anti-|spam"
+    r"|filter|scann|secur|privacy|private|preference|receiving|marketing|promot|record|purpose"
+    r"|holiday|award|winner|proud|sponsor|donat|acknowledg|apolog|oblig|advice|contain|material"
+    r"|environment|sustainab|twitter|facebook|linkedin|instagram|youtube|feedback|experience"
+    r"|incoming)\w*|(?:views?|print(?:ing)?|paper|trees?|compan(?:y|ies)|offices?|vat|limited"
+    r"|hereby|herein|solely|strictly|kindly|immediately|may|any|anyone|our|e-?mails?|mail"
+    r"|messages?|notice|personal data|policy|website|click|visit|download|subscribe|app store"
+    r"|google play|monday|friday|\d+[ap]m|think|save|sent)\b)"
 )
 _ROLE = re.compile(
     r"\b(?:Manager|Director|Engineer|Officer|Head|Lead|Senior|Analyst|Assistant|Coordinator|Founder"
@@ -48,16 +50,17 @@ _PHONE = re.compile(
     r"(?i)(?:tel|phone|fax|mobile|cell|office|direct|[tmfp])\b[ \w]{0,8}[:.] ?[+(\d]"
 )
 _OPENING = re.compile(
-    r"(?:Follow|Find|Like|Join|Connect with|Rate|Visit) (?:us|our)\b|©|Copyright\b|Powered by"
+    r"(?:Follow|Find|Like|Join|Connect with|Rate|Visit) (?:us|our)\b|©|Copyright [©(\d]|Powered by"
     r"|(?:[A-Z&]\S* ){1,4}(?:Ltd|LLC|Inc|GmbH|plc)\b(?:\W*$|\W+[A-Z\d])"
-    r"|Registered (?:in|[Oo]ffice)|(?:Sent|Posted|Submitted) (?:via|with|using|on the)\b"
+    r"|Registered (?:in |[Oo]ffice\W+[A-Z\d])|(?:Sent|Posted|Submitted) (?:via|with|using"
+    r"|on the)\b\D*$"
 )
 _HEADING = re.compile(
     r"(?i)(?:(?:legal )?disclaimer|(?:confidentiality|legal|privacy) not(?:ic)?e):"
 )
 _HINT = re.compile(FOOTER_HINTS)
 _ADDRESSES = re.compile(r"(?i)\b(?:your?|our|sender|this (?:e-?mail|message))\b")
-_RULE = re.compile(r"[-_=*~]{3,}$")
+_RULE = re.compile(r"(?:--|[-_=*~]{3,})$")
 # A sentence, or a line that the next does not carry on.
 _UNIT = re.compile(r"\S(?:[^\n.!?]++|\n(?=[a-z]{2,} )|[.!?](?! *\n|\s+[^a-z\d]|\Z))*+[.!?]?")
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -76,7 +79,7 @@ def strip_footers(text: str) -> Iterator[Edit]:
             end = unit.start()
         elif (
             is_rule
-            or _is_small_print(unit[0], starts_line)
+            or _is_small_print(unit[0], starts_line, _has_formula(text, unit, starts_line))
             or (starts_line and _is_signature(text, before, unit))
         ):
             start, quiet_words = unit.start(), 0
@@ -91,14 +94,22 @@ def strip_footers(text: str) -> Iterator[Edit]:
         yield Edit(start, end, Kind.FOOTER)
 
 
-def _is_small_print(unit: str, starts_line: bool) -> bool:
+def _has_formula(text: str, unit: re.Match[str], starts_line: bool) -> bool:
+    """A line of small print may open with a sentence that has none."""
+    rest = text[unit.end() :].partition("\n")[0] if starts_line else ""
+    return bool(FORMULA.search(unit[0] + rest))
+
+
+def _is_small_print(unit: str, starts_line: bool, has_formula: bool) -> bool:
     if unit[0].islower():
         return False
     if FIRST_PERSON.search(unit):
-        return bool(NOTICE.search(unit)) and not TROUBLE.search(unit.replace(" not ", " "))
+        return bool(PERSONAL_NOTICE.search(unit)) and not TROUBLE.search(unit.replace(" not ", " "))
     is_apart = starts_line and not _is_own(unit)
     if (starts_line and _HEADING.match(unit)) or (is_apart and _OPENING.match(unit)):
         return True
+    if not has_formula:
+        return False
     phrases = sum(len(cue.findall(unit)) for cue in (LEGAL, BUSINESS, NOTICE))
     # A text about security or spam has the single words too, but does not address its reader.
     if not (phrases or (starts_line and _ADDRESSES.search(unit))):

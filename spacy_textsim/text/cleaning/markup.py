@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ _NAMED_AFTER = re.compile(r" (?:tags?|elements?)\b| (?:and|or|\.\.\.) </")
 _TALKS_OF_CODE = re.compile(r"(?i)\A.{0,300}?\b(?:css|html|php|javascript|jquery|new ?line)\b")
 _MID_SENTENCE = re.compile(r"[a-z] \| [a-z]")
 _INTRODUCED = re.compile(r"(?<!wrote):(?:\s|<[^<>]*>)*$")
+_LEADS_UP = re.compile(r"(?:[a-z] |:\s+)\Z")
 _HIDDEN = re.compile(r"display: ?none")
 _FORUM_TAG = re.compile(r"\[(/?)(b|i|u|url|color|size|font|center|quote)(?:=([^\[\]]*))?\]", re.I)
 _PICTURE = re.compile(r"\[(?:cid:|image: )[^\[\]\n]*\]")
@@ -61,25 +62,29 @@ class _Reader(HTMLParser):
         self.pairs: list[tuple[Tag, Tag]] = []
         self.singles: list[Tag] = []
         self.comments: list[tuple[int, int]] = []
+        self.code: list[tuple[int, int]] = []  # elements that HTML does not have
         self._open: dict[str, list[Tag]] = defaultdict(list)
         # On one line, the parser's column is an offset.
         self._text = _STRAY.sub(" ", text).replace("\n", " ")
         closed = max(self._text.rfind("-->"), 0)
         self.feed(self._text[:closed] + self._text[closed:].replace("<!--", "    "))
-        self.singles += [tag for tags in self._open.values() for tag in tags]
+        self.singles += [tag for name in _KNOWN & self._open.keys() for tag in self._open[name]]
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag in _KNOWN:
-            start = self.getpos()[1]
-            end = start + len(self.get_starttag_text() or "")
-            self._open[tag].append(Tag(tag, start, end, dict(attrs)))
+        start = self.getpos()[1]
+        end = start + len(self.get_starttag_text() or "")
+        self._open[tag].append(Tag(tag, start, end, dict(attrs)))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_starttag(tag, attrs)
 
     def handle_endtag(self, tag: str) -> None:
         closing = Tag(tag, *self._find_span(), {})
-        if self._open[tag]:
+        if self._open[tag] and tag not in _KNOWN:
+            start = self._open[tag].pop().start
+            if ":" not in tag and self._text[start - 1].isspace():
+                self.code.append((start, closing.end))
+        elif self._open[tag]:
             self.pairs.append((self._open[tag].pop(), closing))
         elif tag in _KNOWN:
             self.singles.append(closing)
@@ -95,21 +100,34 @@ class _Reader(HTMLParser):
         return start, self._text.find(">", start + skipped) + 1
 
 
-def strip_html(text: str) -> Iterator[Edit]:
+def strip_html(text: str) -> Iterable[Edit]:
     if "<" not in text or ">" not in text:
-        return
-    page = _Reader(text)
-    pairs = [pair for pair in page.pairs if not _is_talked_about(text, *pair)]
+        return ()
+    page, is_prose = _Reader(text), not text.lstrip().startswith("<")
+    edits = _strip_page(text, page, is_prose)
+    if not (is_prose and page.code):
+        return edits
+    # The writer has pasted XML, whose <title> and <link> are not markup.
+    first, last = min(page.code)[0], page.code[-1][1]
+    return (edit for edit in edits if not first < edit.start < last)
+
+
+def _strip_page(text: str, page: _Reader, is_prose: bool) -> Iterator[Edit]:
+    pairs = [
+        pair
+        for pair in page.pairs
+        if not (_is_talked_about(text, *pair) or (is_prose and _is_shown(text, *pair)))
+    ]
     for opening, closing in pairs:
         if kind := _classify_unread(text, opening):
             detail = "" if kind == Kind.MARKUP else None
             new = _QUOTE_MARK if kind == Kind.QUOTE else "\n"
             yield Edit(opening.start, closing.end, kind, new, detail)
         else:
-            yield from map(_remove, (opening, closing))
+            yield from (_remove(text, opening), _remove(text, closing))
     for tag in page.singles:
         if _is_lone_markup(text, tag, bool(pairs)):
-            yield _remove(tag)
+            yield _remove(text, tag)
     for start, end in page.comments:
         if pairs or not _stands_mid_sentence(text, start, end):
             yield Edit(start, end, Kind.MARKUP, "", "")
@@ -130,10 +148,13 @@ def strip_forum_tags(text: str) -> Iterator[Edit]:
     yield from (Edit(*found.span(), Kind.MARKUP) for found in _PICTURE.finditer(text))
 
 
-def _remove(tag: Tag) -> Edit:
+def _remove(text: str, tag: Tag) -> Edit:
     new = "\n" if tag.name in _BLOCKS else " " if tag.name == "img" else ""
     if tag.name in _MEANINGFUL:
-        return Edit(tag.start, tag.end, Kind.MARKUP, new, tag.name)
+        marked = (
+            text[tag.end : tag.end + 20].partition("<")[0] if text[tag.start + 1] != "/" else ""
+        )
+        return Edit(tag.start, tag.end, Kind.MARKUP, new, f"{tag.name} {marked}")
     is_unseen = tag.name == "link" or tag.attributes.get("width") in ("0", "1")  # a tracking pixel
     addresses = (tag.attributes.get(name) for name in ("href", "src") if not is_unseen)
     return Edit(tag.start, tag.end, Kind.MARKUP, new, " ".join(filter(None, addresses)))
@@ -154,6 +175,17 @@ def _is_talked_about(text: str, opening: Tag, closing: Tag) -> bool:
     if text[opening.end : closing.start] in ("...", " ") and text[opening.start - 1] in " (":
         return True
     return opening.name not in _INLINE and _stands_mid_sentence(text, opening.start, closing.end)
+
+
+def _is_shown(text: str, opening: Tag, closing: Tag) -> bool:
+    """Whether a sentence leads up to an element that would leave no trace."""
+    is_lost = opening.end == closing.start or _classify_unread(text, opening) == Kind.MARKUP
+    is_alone = not text.startswith("<", closing.end)
+    return (
+        is_lost
+        and is_alone
+        and bool(_LEADS_UP.search(text, max(opening.start - 5, 0), opening.start))
+    )
 
 
 def _stands_mid_sentence(text: str, start: int, end: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .draft import Edit, Kind
-from .voice import FIRST_PERSON, LEGAL
+from .voice import FIRST_PERSON, FORMULA, LEGAL
 
 _DEVICE = (
     r"(?i:iphone|ipad|ipod|android|ios|blackberry|samsung|galaxy|pixel|huawei|xiaomi|xperia"
@@ -55,7 +55,7 @@ def strip_small_print(text: str) -> Iterator[Edit]:
             if not count and not (terms and _GOES_ON.search(sentence[1])):
                 break
             end, terms = sentence.end(), terms + count
-        if terms >= 2:
+        if terms >= 2 and FORMULA.search(text, opening.start(), end):
             heading = _HEADING.search(text, max(opening.start() - 30, 0), opening.start())
             yield Edit((heading or opening).start(), end, Kind.FOOTER, "", "")
         done = max(end, opening.end())

@@ -37,6 +37,7 @@ _WRITER = re.compile(
     re.MULTILINE,
 )
 _COMPARISON = re.compile(r"\s*>=? ?[$€£]?\d.*\n?")
+_SHOWING = " get", " got", " see", " shows", " says", " run", " prints", " with"
 _INTRODUCED = re.compile(r"(?<!wrote)(?<!writes)(?<!said)(?<!says):\s{1,4}\Z")
 
 
@@ -73,15 +74,23 @@ def strip_quotes(text: str) -> Iterator[Edit]:
         return
     attributions = list(_find_attributions(text))
     yield from attributions
-    for lines in _QUOTED_LINES.finditer(text):
+    quotes = list(_QUOTED_LINES.finditer(text))
+    for lines in quotes:
         start = lines.start()
         is_own = lines[0].strip() != ">" and (
             _INTRODUCED.search(text, max(start - 5, 0), start)
+            or (len(quotes) == 1 and _is_part_of_sentence(text, lines))
             or _COMPARISON.fullmatch(lines[0])
             or lines[0].startswith(">>> ")  # Python's prompt
         )
         if attributions or not is_own:
             yield Edit(*lines.span(), Kind.QUOTE, "\n")
+
+
+def _is_part_of_sentence(text: str, lines: re.Match[str]) -> bool:
+    """Markdown has the same mark for a command or a message that the writer shows."""
+    before, after = text[: lines.start()].rstrip(), text[lines.end() :].lstrip()
+    return before.endswith(_SHOWING) or (before[-1:].isalpha() and after[:1].islower())
 
 
 def _find_attributions(text: str) -> Iterator[Edit]:

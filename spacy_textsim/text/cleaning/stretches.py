@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from .voice import (
+    ADDED,
     ADDRESS,
     BUSINESS,
     CONTACT,
@@ -31,7 +32,16 @@ _TEMPLATE = re.compile(
     r"#{1,6} |h0\. |\*\*.+\*\*$|(?:[-*] )?\[[ x]\] |[-_=*~#]{3}|<!--|\.?@\w+\W?$"
 )
 _PROSE = re.compile(r"\b[^\W\dA-Z_]{3,}")  # a word that is no name
-_ASKS = re.compile(r"\b(?:need|want|please|issue|problem|order|account)s?\b")
+_ASKS = re.compile(
+    r"\b(?:need|want|please|issue|problem|order|account)s?\b|^(?:wh(?:at|y|ich|ere)|how|can) "
+)
+# A subject with what it did or does, or a circumstance. A motto has "you", "we" or "our".
+_REPORTS = re.compile(
+    r"(?!.*\b(?:your?|we|our)\b)(?:.*\b(?:when|after|instead|should|caus(?:es|ing))"
+    r"|(?:[\w'’-]+ ){1,3}(?:(?:[a-z]{2,}[^e\W]ed|came|went|took|got|gave|left|hung|fell)"
+    r"(?! by| since)|is|are|has|goes|does|shows|says|gives|takes|gets|looks|seems|appears"
+    r"|[a-z]+[^su\W]s (?:an?|the|every|while|up|off|out|too|only|during)))\b"
+)
 _HEADING = re.compile(r"^#|^h0\.|\[[ x]\]|[:?*]$|^\W+$|^\.?@")
 
 
@@ -67,7 +77,10 @@ class Stretch(NamedTuple):
     @property
     def is_neutral(self) -> bool:
         """Whether nothing in it speaks for a report or a request."""
-        return not (self.is_said or STATEMENT.match(self.key) or _ASKS.search(self.key))
+        key = self.key
+        return not (
+            self.is_said or STATEMENT.match(key) or _REPORTS.match(key) or _ASKS.search(key)
+        )
 
     @property
     def is_question(self) -> bool:
@@ -80,8 +93,12 @@ class Stretch(NamedTuple):
     @property
     def is_answer(self) -> bool:
         """Whether it stands after a label or a heading."""
-        text, _, _, start, _ = self.places[0]
-        return bool(_HEADING.search(text[:start].rstrip().rpartition("\n")[2].lower().rstrip("?")))
+        return bool(_HEADING.search(self._lead.lower().rstrip("?")))
+
+    @property
+    def is_given_number(self) -> bool:
+        """A version or an order number only seems to recur, as all numbers have one key."""
+        return "0" in self.key and not LETTERS.search(self.key) and bool(ADDED.match(self._lead))
 
     @property
     def is_last(self) -> bool:
@@ -91,6 +108,11 @@ class Stretch(NamedTuple):
     def is_below_signature(self) -> bool:
         return self._holds(lambda at: at.text[at.start : at.end] in at.below_signature)
 
+    @property
+    def _lead(self) -> str:
+        text, _, _, start, _ = self.places[0]
+        return text[:start].rstrip().rpartition("\n")[2]
+
     def _holds(self, check: Callable[[Place], bool]) -> bool:
         return sum(map(check, self.places)) >= MOST * len(self.places)
 
@@ -98,6 +120,7 @@ class Stretch(NamedTuple):
 def choose_wrapping(block: list[Stretch], share: float) -> Iterator[str]:
     """The stretches of a block are in the same rows, and come in the order of the first."""
     first, last = block[0].places[0], block[-1].places[0]
+    block = [stretch for stretch in block if not stretch.is_given_number]
     is_form = "\n" in first.text and bool(_PROSE.search(first.own, first.end, last.start))
     ends = [stretch.is_last for stretch in block]
     tail = block[ends.index(True) :] if True in ends else []
