@@ -170,6 +170,8 @@ def test_what_the_writer_said_stays(text, said):
         "{}\n\nAda Lark\nHead Gardener",
         "Request {n} from Ada McLark\n{}\nWritten on a tiny keyboard",
         "{}\nTeapots | Refunds desk | Stoke",
+        "{}\nOur support team is available Monday to Friday.",
+        "{}\nReplies are written within two working days.",
         "@norvik {}",
     ],
 )

@@ -19,7 +19,8 @@ TROUBLE = re.compile(
 # How a plain report, request or question starts or ends.
 STATEMENT = re.compile(
     r"(?i)(?:the|it|this|there|our|every\w*|please (?:help|look|check|call|let|provide)"
-    r"|(?:please |kindly )?(?:send|delete|remove|stop|close|change|replace|reset|request an?|add)"
+    r"|(?:please |kindly )?(?:send|delete|remove|stop(?! by)|close|change|replace|reset|request an?"
+    r"|add(?! us))"
     r"|we (?:need|want|would|have|ordered)|would like|waiting|trying|getting)\b|.*\?$"
 )
 # What a writer may add below a signature.
@@ -48,6 +49,7 @@ BUSINESS = re.compile(
     r"|this (?:e-?mail|message|ticket|form|template|line)|(?:sent|posted|submitted"
     r"|powered|created|generated|delivered|received|scanned) (?:by|via|from|with|using|through)"
     r"|(?:office|opening|business) hours|help ?(?:desk|cent(?:er|re))|click here|learn more"
+    r"|mon(?:day)? ?(?:to|-|–) ?fri(?:day)?|24/7|within \w+ (?:working|business) days|calls are"
     r"|please (?:describe|provide|include|fill|attach)|description of)\b"
 )
 # What people put below each mail. It has their "I" and "my", and is not what they came to say.
@@ -81,7 +83,7 @@ FORMULA = re.compile(
     r"|if you (?:(?:are|were) not|no longer|do not wish|would rather"
     r"|(?:have )?received? [^.]{1,40}(?:in error|by mistake))"
     r"|(?<!if )you(?:['’]\w+| \w+)? (?:receiv|get)\w* this|reached you|this is an automat"
-    r"|(?:is|are|be) (?:strictly )?prohibited|accepts? (?:no|any)|(?:no|any) (?:liabil|responsib)"
+    r"|(?:is|are|be) (?:strictly )?prohibited|(?:accepts?|no|any) (?:liabil|responsib)"
     r"|may be (?:\w+ly )?(?:monitored|recorded|intercepted|privileged|confidential|unlawful)"
     r"|(?:before|need to) (?:you )?print|consider the environment|do not reply|not monitored"
     r"|all rights reserved|registered (?:in|number|charity)|(?:regulated|powered|scanned) by"
