@@ -10,6 +10,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
+from .helper_compiler import HelperCompiler
 from .kernel_cache import KernelCache
 
 # Sums may be reordered, so that they vectorise. The order is still the same for every batch.
@@ -18,15 +19,15 @@ _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "con
 
 def kernel(function: Callable) -> Any:
     """A loop that is called from Python."""
-    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
     with suppress(RuntimeError):  # neither the installation nor the user's cache can be written
         compiled._cache = KernelCache(function)
     return compiled
 
 
 # Called only from kernels. It counts no references, so it must not make or receive a new array.
-helper = register_jitable(_nrt=False, **_OPTIONS)
-allocating_helper = register_jitable(_nrt=True, **_OPTIONS)
+helper = register_jitable(_nrt=False, pipeline_class=HelperCompiler, **_OPTIONS)
+allocating_helper = register_jitable(_nrt=True, pipeline_class=HelperCompiler, **_OPTIONS)
 
 # Pasted into its caller, so it may return a view even to a `helper`.
 inlined = numba.njit(inline="always")
