@@ -11,6 +11,9 @@ from numba.core.compiler import Compiler
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         pass
 

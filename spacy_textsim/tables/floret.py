@@ -4,7 +4,6 @@ from typing import Any
 import numpy as np
 from spacy.vectors import Vectors
 
-from .pooling import Lengths
 from .splitter import Splitter
 from .table import Lookup, Table
 
@@ -42,7 +41,7 @@ class FloretTable(Table):
     def _get_settings(self) -> dict[str, Any]:
         return {**super()._get_settings(), "floret": self.hashing}
 
-    def _encode_batch(self, texts: Sequence[str], lengths: Lengths, out: np.ndarray) -> None:
+    def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
         out[:] = self._look_up_and_pool(texts)
 
     def _check_sizes(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..core.compiled import allocating_helper, helper, kernel
+from ..core.prefetch import prefetch
 from .characters import to_codes
 
 SEED = np.uint64(0x2545F4914F6CDD1D)
@@ -50,6 +51,11 @@ def _find_slot(slots: np.ndarray, key: np.uint64) -> np.uint64:
 
 
 @helper
+def prefetch_slot(slots: np.ndarray, key: np.uint64) -> None:
+    prefetch(slots, np.int64((key >> np.uint64(32)) & np.uint64(len(slots) - 1)) * slots.strides[0])
+
+
+@helper
 def get_value(slots: np.ndarray, key: np.uint64) -> int:
     return int(np.int64(slots[_find_slot(slots, key), 1])) + MISSING
 
@@ -64,8 +70,8 @@ def set_value(slots: np.ndarray, key: np.uint64, value: int) -> None:
 @kernel
 def build_map(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     slots = make_map(len(keys))
-    for position, key in enumerate(keys):
-        set_value(slots, key, values[position])
+    for position in range(len(keys)):
+        set_value(slots, keys[position], values[position])
     return slots
 
 

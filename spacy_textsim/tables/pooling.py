@@ -1,10 +1,11 @@
 import numpy as np
 
 from ..core.compiled import helper, kernel
+from ..core.prefetch import LINE_BYTES, prefetch
 from .wordpiece import UNSURE, split_codes
 
-# Of a batch's texts. For one text, a tuple is quicker to make.
-Lengths = np.ndarray | tuple[int]
+# A row is asked for this many rows before it is added.
+_AHEAD = 8
 
 
 @helper
@@ -18,9 +19,12 @@ def add_rows(
     target: int,
 ) -> None:
     """Add the weighted rows `ids[start:stop]` to `out[target]`."""
-    # Four at a time, so that their waits for memory overlap.
+    # Four at a time, which spares three in four of the loads and stores of `out`.
     rest = stop - (stop - start) % 4
     for position in range(start, rest, 4):
+        for later in range(position + _AHEAD, min(position + _AHEAD + 4, len(ids))):
+            for line in range(0, rows.strides[0], LINE_BYTES):
+                prefetch(rows, ids[later] * rows.strides[0] + line)
         i, j, k, m = ids[position], ids[position + 1], ids[position + 2], ids[position + 3]
         w_i, w_j, w_k, w_m = weights[i], weights[j], weights[k], weights[m]
         for column in range(rows.shape[1]):
@@ -64,34 +68,39 @@ def pool(
     rows: np.ndarray,
     weights: np.ndarray,
     out: np.ndarray,
-) -> None:
-    """Write the unit-length weighted sum of each range of words."""
+) -> bool:
+    """Write the unit-length weighted sum of each range of words, or NaN if the range is UNSURE.
+
+    Returns whether any was.
+    """
+    any_unsure = False
     for text in range(len(ranges)):
+        if ranges[text, 0] == UNSURE:
+            out[text, 0], any_unsure = np.nan, True
+            continue
         for column in range(out.shape[1]):
             out[text, column] = 0
         start, stop = piece_bounds[ranges[text, 0]], piece_bounds[ranges[text, 1]]
         add_rows(ids, start, stop, rows, weights, out, text)
         normalize_row(out, text)
+    return any_unsure
 
 
 @kernel
 def split_and_pool(
     utf32: bytes,
-    lengths: Lengths,
+    lengths: np.ndarray,
     characters: np.ndarray,
     pieces: np.ndarray,
     unknown: int,
     rows: np.ndarray,
     weights: np.ndarray,
     out: np.ndarray,
-) -> list[int] | None:
-    """All in one call, since calls cost more than a few texts do. Returns any UNSURE texts."""
-    codes, bounds = np.frombuffer(utf32, np.uint32), np.zeros(len(lengths) + 1, np.int64)
-    for text, length in enumerate(lengths):
-        bounds[text + 1] = bounds[text] + length
+) -> bool:
+    """All in one call, since calls cost more than a few texts do."""
+    codes, bounds = np.frombuffer(utf32, np.uint32), np.empty(len(lengths) + 1, np.int64)
+    bounds[0] = 0
+    for text in range(len(lengths)):
+        bounds[text + 1] = bounds[text] + lengths[text]
     ranges, _, _, piece_bounds, ids = split_codes(codes, bounds, characters, pieces, unknown)
-    unsure = [text for text in range(len(ranges)) if ranges[text, 0] == UNSURE]
-    for skipped in unsure:
-        ranges[skipped, 0] = ranges[skipped, 1] = 0
-    pool(ranges, piece_bounds, ids, rows, weights, out)
-    return unsure if len(unsure) else None
+    return pool(ranges, piece_bounds, ids, rows, weights, out)

@@ -46,8 +46,8 @@ def join_codes(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 class Splitter:
     """Strings to words, with exactly the ids that `tokenizers` gives.
 
-    The compiled lookup serves BERT-style WordPiece tokenizers. Texts in which marks combine,
-    and all other kinds of tokenizer, go to the library.
+    The compiled lookup serves BERT-style WordPiece tokenizers. Texts that may hold an added token,
+    such as [CLS], and all other kinds of tokenizer, go to the library.
     """
 
     def __init__(self, tokenizer_json: str) -> None:
@@ -100,11 +100,7 @@ class Splitter:
         )
         if self.characters is None:
             return split_with_library(texts)
-        codes, bounds = join_codes(texts)
-        codes = self.characters.prepare(codes)
-        words = Words(
-            *split_codes(codes, bounds, self.characters.entries, self.pieces, self.unknown_id)
-        )
+        words = self._split_codes(self.characters, *join_codes(texts))
         (unsure,) = (words.ranges[:, 0] == UNSURE).nonzero()
         if not len(unsure):
             return words
@@ -117,6 +113,19 @@ class Splitter:
             np.concatenate([words.piece_bounds, rest.piece_bounds[1:] + len(words.ids)]),
             np.concatenate([words.ids, rest.ids]),
         )
+
+    def _split_codes(self, known: CharacterMap, codes: np.ndarray, bounds: np.ndarray) -> Words:
+        prepared, origins = known.prepare(codes, bounds)
+        starts = bounds if origins is None else origins.searchsorted(bounds)
+        words = Words(*split_codes(prepared, starts, known.entries, self.pieces, self.unknown_id))
+        if origins is not None:
+            (sure,) = (words.ranges[:, 0] != UNSURE).nonzero()
+            owners = np.repeat(sure, np.diff(words.ranges[sure])[:, 0])[:, None]
+            last = np.array([0, 1])
+            words.offsets[:] = (
+                origins[starts[owners] + words.offsets - last] + last - bounds[owners]
+            )
+        return words
 
     def _find_ids_with_library(self, texts: Sequence[str]) -> Words:
         encode = partial(self.tokenizer.encode, add_special_tokens=False)

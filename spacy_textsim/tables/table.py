@@ -8,7 +8,7 @@ import numpy as np
 from ..core.errors import TextsimError
 from ..core.storage import pack
 from ..core.threads import count_threads, map_in_threads
-from .pooling import Lengths, pool, split_and_pool
+from .pooling import pool, split_and_pool
 from .splitter import Splitter, Words, measure_lengths
 
 # Small enough that a batch's code points and words stay in the processor's cache.
@@ -77,7 +77,7 @@ class Table:
         """Float32 rows of length 1, or 0 for a text with no known word."""
         out = np.empty((len(texts), self.rows.shape[1]), np.float32)
         if len(texts) == 1:
-            self._encode_batch(texts, (len(texts[0]),), out)
+            self._encode_batch(texts, np.array([len(texts[0])]), out)
             return out
         lengths = measure_lengths(texts)
         batches = cut_batches(lengths)
@@ -103,17 +103,15 @@ class Table:
     def _get_settings(self) -> dict[str, Any]:
         return {"tokenizer": self.splitter.tokenizer_json}
 
-    def _encode_batch(self, texts: Sequence[str], lengths: Lengths, out: np.ndarray) -> None:
+    def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
         splitter = self.splitter
         if splitter.characters is None:
             out[:] = self._look_up_and_pool(texts)
             return
         utf32 = "".join(texts).encode("utf-32-le", "surrogatepass")
         entries, pieces, unknown = splitter.characters.entries, splitter.pieces, splitter.unknown_id
-        unsure = split_and_pool(
-            utf32, lengths, entries, pieces, unknown, self.rows, self.weights, out
-        )
-        if unsure:
+        if split_and_pool(utf32, lengths, entries, pieces, unknown, self.rows, self.weights, out):
+            unsure = np.flatnonzero(np.isnan(out[:, 0])).tolist()
             out[unsure] = self._look_up_and_pool([texts[at] for at in unsure])
 
     def _look_up_and_pool(self, texts: Sequence[str]) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..core.compiled import helper, kernel
 from .characters import CODE_MASK, DROPPED, KIND_SHIFT, LETTER, SPACE, to_codes
-from .hashes import MISSING, SEED, extend_hash, get_value, make_map, set_value
+from .hashes import MISSING, SEED, extend_hash, get_value, make_map, prefetch_slot, set_value
 
 UNSURE = -1
 MAX_WORD_LENGTH = 100
@@ -132,6 +132,8 @@ def split_codes(
         base = bounds[text]
         stop = _find_words(codes, base, bounds[text + 1], characters, offsets, hashes, first)
         ranges[text, 0], ranges[text, 1] = UNSURE if stop == UNSURE else first, stop
+        for word in range(np.uint64(first), np.uint64(max(first, stop))):
+            prefetch_slot(pieces, hashes[word])
         for word in range(np.uint64(first), np.uint64(max(first, stop))):
             whole = get_value(pieces, hashes[word])
             if whole >= 0 and offsets[word, 1] - offsets[word, 0] <= MAX_WORD_LENGTH:

@@ -11,6 +11,7 @@ from spacy_textsim.tables.word_vectors import list_words, make_splitter
 PIECES = [*"abeйие中文é!'İßσς", "ab", "##b", "##ab", "##e", "##й", "мой", "##́", "i", "한"]
 TRICKY = (
     "abeAÉéİßΣẞǅ й и\u0306Ёё中文한\u1112\u1161\u11ab!'’.\t\n\x00\xad\u200b\u0301\u0323\ufe0f🙂≠[]"
+    "\u20e3\u093e\u094d\U0001fae9"
 )
 PHRASES = st.sampled_from(["[UNK]", "[CLS]", "ab" * 50, "a" + "b" * 100, "##b"])
 TEXTS = st.lists(st.text(TRICKY) | st.text(max_size=3) | PHRASES, max_size=4).map("".join)
@@ -73,6 +74,17 @@ def test_stress_marks_need_no_library(monkeypatch):
     assert splitter.split(["г\u0301"]).ids.tolist() == [2]
     monkeypatch.setattr(splitter, "tokenizer", None)
     assert splitter.split(["Доро\u0301га дорога\u0301"]).ids.tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    "word", ["한국어", "Vie\u0323\u0302t", "भाई", "नमस्कार", "1\ufe0f\u20e3", "x\U0001fae9"]
+)
+def test_no_script_sends_a_whole_text_to_the_library(monkeypatch, word):
+    splitter, texts = make_splitter(PIECES, "en"), ["e", f"\u0301 ab ({word}) 中 {word}"]
+    expected = splitter._find_words_with_library(texts)
+    monkeypatch.setattr(splitter, "tokenizer", None)
+    words = splitter.split(texts)
+    assert [part.tolist() for part in words] == [part.tolist() for part in expected]
 
 
 def test_half_an_emoji_is_read(table):
