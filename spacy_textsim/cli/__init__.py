@@ -10,11 +10,13 @@ from contextlib import suppress
 import typer
 
 from ..core.errors import TextsimError
+from ..core.first_run import FIRST_RUN
 from ..core.terminal import escape_controls
 from . import (
     audit,
     classify,
     compare,
+    compile,
     convert,
     dedupe,
     distill,
@@ -51,6 +53,7 @@ for command in (
     export.export,
     convert.convert,
     features.features,
+    compile.compile,
 ):
     app.command()(command)
 train = typer.Typer(help="Train a pipeline on your own labelled rows.", no_args_is_help=True)
@@ -68,6 +71,7 @@ def main() -> None:
     # Imports make many objects and little garbage, so collecting often only slows the start.
     gc.set_threshold(1_000_000)
     _prepare_streams()
+    FIRST_RUN.command = next(iter(sys.argv[1:]), None)
     # Ending by an exception, as Ctrl-C does, removes half-written output.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

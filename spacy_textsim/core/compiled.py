@@ -1,27 +1,32 @@
 """How loops are compiled. They run on our own threads: numba's may not survive spaCy's fork."""
 
-import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
+from .first_run import FIRST_RUN
 from .helper_compiler import HelperCompiler
 from .kernel_cache import KernelCache
 
 # Sums may be reordered, so that they vectorise. The order is still the same for every batch.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
 
+KERNELS: dict[str, Any] = {}
+
 
 def kernel(function: Callable) -> Any:
     """A loop that is called from Python."""
     compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    cache = None
     with suppress(RuntimeError):  # neither the installation nor the user's cache can be written
-        compiled._cache = KernelCache(function)
+        cache = compiled._cache = KernelCache(function)
+    compiled.compile = partial(_load_or_compile, compiled.compile, cache)
+    KERNELS[f"{function.__module__}:{function.__name__}"] = compiled
     return compiled
 
 
@@ -33,23 +38,13 @@ allocating_helper = register_jitable(_nrt=True, pipeline_class=HelperCompiler, *
 inlined = numba.njit(inline="always")
 
 
-class _FirstUseNotice(event.Listener):
-    def on_start(self, started: event.Event) -> None:
-        compiled = started.data["dispatcher"]
-        # Only a kernel releases the GIL: a helper is never cached alone.
-        if compiled.py_func.__module__.startswith("spacy_textsim.") and (
-            compiled.targetoptions.get("nogil")
-        ):
-            _announce_compiling(kept=compiled.stats.cache_path is not None)
-
-    def on_end(self, ended: event.Event) -> None:
-        pass
-
-
-@cache
-def _announce_compiling(kept: bool) -> None:
-    later = "Later runs skip this." if kept else "To keep the result, set NUMBA_CACHE_DIR."
-    logging.getLogger(__name__).info("Compiling for this machine. %s", later)
-
-
-event.register("numba:compile", _FirstUseNotice())
+def _load_or_compile(compile: Callable, cache: KernelCache | None, signature: Any) -> Any:
+    # numba's lock comes first: a thread that has it may need this kernel, and so its file's lock.
+    with global_compiler_lock:
+        if cache and cache.has_entries:
+            return compile(signature)
+        with FIRST_RUN.compiling(is_kept=cache is not None):
+            if cache is None:
+                return compile(signature)
+            with cache.claim():
+                return compile(signature)

@@ -9,13 +9,15 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import Any
 
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
+
+MAX_WAIT_SECONDS = 120
 
 # A kernel sees only globals, so imports inside functions are left out. Parsing whole files is slow.
 _TOP_LEVEL_IMPORT = re.compile(
@@ -37,6 +39,23 @@ class _DigestInName(CompileResultCacheImpl):
 
 class KernelCache(FunctionCache):
     _impl_class = _DigestInName
+
+    @property
+    def has_entries(self) -> bool:
+        return Path(self.cache_path, f"{self._impl.filename_base}.nbi").is_file()
+
+    @contextmanager
+    def claim(self) -> Iterator[None]:
+        """Wait for a process that is compiling this kernel, and make the next one wait."""
+        from filelock import FileLock
+
+        lock = FileLock(Path(self.cache_path, f"{self._impl.kernel_name}.lock"))
+        with suppress(OSError, NotImplementedError):  # Without it, the work is only done twice.
+            lock.acquire(timeout=MAX_WAIT_SECONDS)
+        try:
+            yield
+        finally:
+            lock.release()
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # a full disk costs only the next run's time
