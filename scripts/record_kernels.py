@@ -35,7 +35,7 @@ OTHER_RUNS = [
     f"dedupe {TICKETS} --against index --report out.html -o out.csv",
     f"classify {TICKETS} --model classes --explain -o out.csv",
     f"classify {TICKETS} --classes refund,delivery --next 5 -o out.csv",
-    f"train keyphrases {POSTS} --from-hashtags -o phrases",
+    f"train keyphrases {POSTS} -o phrases",
     f"keyphrases {TICKETS} --model phrases -o out.csv",
     f"train pairs {PAIRS} -o pairs",
     "index large.txt -o large",
