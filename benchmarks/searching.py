@@ -1,6 +1,7 @@
 """One query at a time on a saved index of a million sentences, by the table's plain cosine."""
 
 import tempfile
+from pathlib import Path
 
 import numpy as np
 
@@ -20,8 +21,7 @@ def run(corpora):
         loading, index = time_once(lambda: _load(nlp, folder))
     truth = list_ids(index, queries, exact=True)
     model = load_model2vec(nlp.get_pipe("sif_vectorizer").table)
-    graph = make_graph(256)
-    peer_building, _ = time_once(lambda: graph.add(np.arange(ROWS), model.encode(texts)))
+    graph = load_graph(model, texts)
 
     def search_ours(query):
         return [hit.id for hit in index.search(query, HITS)]
@@ -40,8 +40,19 @@ def run(corpora):
     works = [lambda part, one=one: list(map(one, part)) for one in (search_ours, search_graph)]
     ours, theirs = race(works, timed)
     yield Row("queries a second", QUERIES / ours, peer, QUERIES / theirs)
-    yield Row("seconds to build", building, peer, peer_building)
+    yield Row("seconds to build", building)
     yield Row("seconds to open and answer a first query", loading)
+
+
+def load_graph(model, texts):
+    """It takes a quarter of an hour to build, so it is kept."""
+    graph, path = make_graph(256), Path("cache", f"usearch_{len(texts)}")
+    if not path.exists():
+        graph.add(np.arange(len(texts)), model.encode(texts))
+        path.parent.mkdir(exist_ok=True)
+        graph.save(path)
+    graph.load(path)
+    return graph
 
 
 def make_graph(width):

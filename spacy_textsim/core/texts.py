@@ -39,11 +39,6 @@ def get_string(text: Text, position: int = 0) -> str:
 def list_texts(texts: Iterable[Text]) -> list[Text]:
     if type(texts) is list:
         return texts
-    # A data frame would give its columns' names, and a mapping its keys.
-    if len(shape := getattr(texts, "shape", ())) > 1:
-        if shape[1:] != (1,):
-            raise TextsimError(f"Expected one column of texts, not a table of shape {shape}.")
-        return np.asarray(texts, object).ravel().tolist()
     if isinstance(texts, Text | bytes | Mapping) or not isinstance(texts, Iterable):
         raise TextsimError(f"Expected a list of texts, not one {type(texts).__name__}.")
     return list_values(texts)
@@ -51,6 +46,11 @@ def list_texts(texts: Iterable[Text]) -> list[Text]:
 
 def list_values(values: Iterable[Any]) -> list[Any]:
     """Python's own values from a list, an array, or a pandas, polars or Arrow column."""
+    # A data frame would give its columns' names.
+    if len(shape := getattr(values, "shape", ())) > 1:
+        if shape[1:] != (1,):
+            raise TextsimError(f"Expected one column, not a table of shape {shape}.")
+        return np.asarray(values, object).ravel().tolist()
     for method in "to_pylist", "to_list", "tolist":
         if hasattr(values, method):
             return getattr(values, method)()

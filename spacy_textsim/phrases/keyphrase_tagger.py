@@ -148,7 +148,9 @@ class KeyphraseTagger(PhrasePipe, TrainedBatchPipe):
         tokens, gold = self._read_examples(examples)
         if not len(gold):
             raise TextsimError(f"'{self.name}' has no phrases in {self.writes} to learn from.")
-        self._hints = PhraseHints.fit(tokens, gold)
+        earlier, self._hints = self._hints, PhraseHints.fit(tokens, gold)
+        if earlier and not earlier.neighbours:  # Its network has no inputs for them.
+            self._hints = self._hints._replace(neighbours=None)
         share = np.mean(tokens.is_punct[gold[:, 0]] | tokens.is_punct[gold[:, 1] - 1])
         self.cfg = {"hints": self.uses_hints, "edge_punctuation": bool(share > _COMMON_SHARE)}
         counts = Counter(find_other_languages(texts, self.vocab.lang).values())

@@ -60,7 +60,8 @@ def _find_command(component: Any, provider: Any) -> str | None:
 
 def _drop_trained(nlp: Language, name: str, command: str, old: str) -> None:
     remove_component(nlp, name)
+    command = "topics --save" if command == "topics" else f"train {command}"
     logger.warning(
         f"Dropped '{name}', which was trained on the old {old}. To have one again, run "
-        f"`textsim train {command}` with this pipeline as --model."
+        f"`textsim {command}` with this pipeline as --model."
     )

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 import spacy
 
-from spacy_textsim import Index, TextsimError, find_duplicates
+from spacy_textsim import Index, TextsimError, compare, find_duplicates
 from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.phrases.extractor import list_keyphrases
 from spacy_textsim.text.cleaning.cleaner import clean
@@ -122,10 +122,9 @@ def test_a_worker_killed_in_the_search_changes_nothing(
     assert np.sum(found != expected) <= 0.02 * np.sum(expected >= 0)
     duplicates = np.flatnonzero(found >= 0)
     assert (found[found[duplicates]] == -1).all()
-    scorer = nlp.get_pipe("paraphrase_scorer")
     texts = np.array(corpus, object)
     differ = duplicates[texts[duplicates] != texts[found[duplicates]]]
-    assert scorer.compare(list(texts[differ]), list(texts[found[differ]])).min() >= 0.92
+    assert compare(nlp, zip(texts[differ], texts[found[differ]], strict=True)).min() >= 0.92
 
 
 def test_embed_and_keyphrases(nlp, table, textsim, rows, corpus, monkeypatch):

@@ -6,6 +6,7 @@ from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.training import train_classes
 from spacy_textsim.nn.configs import choose_config
 from spacy_textsim.phrases.extractor import list_keyphrases
+from spacy_textsim.text.cleaning.cleaner import clean
 from spacy_textsim.vectors.job_encoder import choose_encoder
 from tests.encoders import CATS, TEAS, Letters
 
@@ -16,7 +17,7 @@ def test_another_encoder_does_not_resume_the_tables_job(textsim, write, nlp, tab
     file = write("rows.jsonl", [{"text": text} for text in tickets])
     for options, encoder in (((), table), (("--encoder", "embedded"), choose_encoder(nlp))):
         vectors = [row["vector"] for row in textsim("embed", file, *options)]
-        assert np.allclose(vectors, encoder.encode(tickets), atol=1e-6)
+        assert np.allclose(vectors, encoder.encode(clean(tickets)), atol=1e-6)
 
 
 def test_an_object_travels_to_the_workers(client, nlp, tickets):

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,8 @@ def test_a_kernel_runs_where_nothing_can_be_written(package):
     blocked = package / "deep" / "__pycache__"
     blocked.touch()
     assert run_kernel(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (11, False)
+
+
+def test_two_processes_that_start_together_compile_a_kernel_once(package):
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(run_kernel, [package] * 2)) == [(11, False), (11, True)]

@@ -20,7 +20,8 @@ def test_a_namesake_with_another_key_stays_and_frozen_scores_are_not_shown(nlp, 
     trained = train(train(base, "hashtags"), "keyphrases")
     keys = {name: tagger.key for name, tagger in trained.pipeline[2:]}
     assert keys == {"keyphrase_tagger": "hashtags", "keyphrase_tagger_2": "keyphrases"}
-    assert trained.config["training"]["score_weights"]["keyphrase_f"] == 1
+    weights = trained.config["training"]["score_weights"]
+    assert weights["keyphrase_f"] + weights["new_keyphrase_f"] == 1
     printed = capsys.readouterr().err
     assert "SCORE" in printed and "PARAPHRASE" not in printed and "model-last" not in printed
 

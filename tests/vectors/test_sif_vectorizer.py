@@ -192,8 +192,8 @@ def test_wrong_files_are_named(add, tmp_path):
 
 
 def test_wrong_input_says_what_to_do(nlp, add):
-    with pytest.raises(TextsimError, match=r"Text 1 is None \(NoneType\)"):
-        nlp.get_pipe("sif_vectorizer").encode(["fine", None])
+    with pytest.raises(TextsimError, match=r"Text 1 is 5 \(int\)"):
+        nlp.get_pipe("sif_vectorizer").encode(["fine", 5])
     with pytest.raises(TextsimError, match="textsim distill"):
         spacy.blank("de").add_pipe("sif_vectorizer").encode(["Hallo"])
     with pytest.raises(TextsimError, match="at least 10 texts"):
