@@ -10,7 +10,8 @@ from .corpora import Corpora
 from .measuring import format_row
 
 NAMES = (
-    *("similarity", "languages", "encoding", "overheads", "pairs", "merges", "lookalikes"),
+    *("similarity", "languages", "encoding", "overheads", "first_run"),
+    *("pairs", "merges", "lookalikes"),
     *("likely", "deduping", "search_quality", "search_answers", "search_speed", "searching"),
     *("classes", "classifying", "labelling", "auditing", "tagging", "tagging_ablation"),
     *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_trust", "topics_speed"),

@@ -7,7 +7,6 @@ import spacy_textsim as textsim
 from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.training import train_classes
 from spacy_textsim.io.options import ReadOptions
-from spacy_textsim.io.readers import read_rows
 from spacy_textsim.nn.configs import choose_config
 from spacy_textsim.pairs.training.labelled_pairs import read_splits
 from spacy_textsim.pairs.training.scorer import train_pairs
@@ -22,7 +21,6 @@ def run(corpora):
     training, test = (read_in_scope(corpora, "banking77", split) for split in ("train", "test"))
     few = take_shots(training, 0)
     jobs = {
-        "search, bugs-firefox, MRR at 10": lambda encoder: score_bug_search(corpora, encoder),
         "topics, Banking77, NMI": lambda encoder: score_topics(*test, encoder),
         "classes, Banking77, ten a class": lambda encoder: score_classes(few, test, encoder),
         "classes, Banking77": lambda encoder: score_classes(training, test, encoder),
@@ -44,12 +42,6 @@ def score_search(texts, ids, queries, relevant, encoder):
         is_right = [hit.id in right for hit in hits if hit.text != query][:10]
         ranks.append(1 / (is_right.index(True) + 1) if any(is_right) else 0)
     return np.mean(ranks)
-
-
-def score_bug_search(corpora, encoder):
-    corpus, asked = (read_rows(corpora.find("bugs-firefox", one)) for one in ("corpus", "queries"))
-    queries = asked.values("text"), asked.values("relevant")
-    return score_search(corpus.values("text"), corpus.values("id"), *queries, encoder)
 
 
 def score_topics(texts, labels, encoder):

@@ -85,7 +85,7 @@ def _learn_cleaner(data: LabelledTexts, unlabelled: Sequence[str]) -> Cleaner:
     from .idle_stretches import find_idle_stretches
 
     cleaner = Cleaner.learn([*data.given, *unlabelled])
-    return replace(cleaner, recurring=cleaner.recurring | find_idle_stretches(data, cleaner))
+    return cleaner.extend(find_idle_stretches(data, cleaner))
 
 
 def _keep_known(data: LabelledTexts, foreign: Foreign, source: str) -> LabelledTexts:

@@ -1,10 +1,8 @@
 """The pipelines that commands open."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..core.errors import TextsimError
-from ..io.formats import name_of
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -37,14 +35,3 @@ def load_bulk_pipeline(model: str | None) -> "Language":
     from ..pairs.pipelines import load_embedded_pipeline
 
     return load_pipeline(model) if model else load_embedded_pipeline()
-
-
-def load_pipeline_for(
-    texts: list[str], file: Path, model: str | None, encoder: str | None
-) -> "Language":
-    """The same, unless neither its table nor a named encoder can read the file's texts."""
-    from ..vectors.job_encoder import check_readable, choose_encoder
-
-    nlp = load_bulk_pipeline(model)
-    check_readable(nlp, choose_encoder(nlp, encoder), texts, name_of(file))
-    return nlp

@@ -14,14 +14,18 @@ from .helper_compiler import HelperCompiler
 from .kernel_cache import KernelCache
 
 # Sums may be reordered, so that they vectorise. The order is still the same for every batch.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_OPTIONS: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
 
 KERNELS: dict[str, Any] = {}
 
 
 def kernel(function: Callable) -> Any:
     """A loop that is called from Python."""
-    compiled: Any = numba.njit(nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    compiled: Any = numba.njit(nogil=True, **_OPTIONS)(function)
     cache = None
     with suppress(RuntimeError):  # neither the installation nor the user's cache can be written
         cache = compiled._cache = KernelCache(function)

@@ -10,8 +10,7 @@ from numba.extending import intrinsic
 LINE_BYTES = 64
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, offset: Any) -> tuple[Any, Any]:
+def _type_prefetch(typing_context: Any, array: Any, offset: Any) -> tuple[Any, Any]:
     """`prefetch(array, offset)` starts to load the line at that byte. No offset can fault."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -23,3 +22,6 @@ def prefetch(typing_context: Any, array: Any, offset: Any) -> tuple[Any, Any]:
         builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
 
     return types.void(array, types.int64), generate
+
+
+prefetch: Any = intrinsic(_type_prefetch)

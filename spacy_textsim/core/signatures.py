@@ -16,11 +16,11 @@ def write_type(kind: Any) -> Any:
     if isinstance(kind, types.Array):
         access = "rw" if kind.mutable else "r"
         return f"{as_dtype(kind.dtype)} {kind.ndim} {kind.layout} {access}"
-    if isinstance(kind, types.BaseNamedTuple):
+    if hasattr(kind, "instance_class"):
         name = f"{kind.instance_class.__module__}:{kind.instance_class.__name__}"
-        return {name: list(map(write_type, kind))}
-    if isinstance(kind, types.BaseTuple):
-        return list(map(write_type, kind))
+        return {name: list(map(write_type, kind.types))}
+    if hasattr(kind, "types"):
+        return list(map(write_type, kind.types))
     return "bytes" if kind == _BYTES else str(kind)
 
 

@@ -43,8 +43,7 @@ def read_start(
     if assigner and model:
         view = assigner.get_view(encoder)
         # A later file may have a footer of its own.
-        recurring = model.cleaner.recurring | cleaner.recurring
-        model = replace(model, cleaner=replace(model.cleaner, recurring=recurring))
+        model = replace(model, cleaner=model.cleaner.extend(cleaner.recurring))
         cleaner = RAW if raw else model.cleaner
     else:
         chosen = choose_encoder(nlp, encoder)

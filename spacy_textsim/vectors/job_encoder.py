@@ -13,7 +13,7 @@ from ..tables.saved import load_embedded_table
 from .encoders import EMBEDDED
 from .extensions import DEFAULT_ENCODER_KEY
 from .object_encoder import Encodes
-from .pipelines import check_known_words, ensure_vectorizer, find_encoder, find_vectorizer
+from .pipelines import ensure_vectorizer, find_encoder, find_vectorizer
 from .sentence_encoder import SentenceEncoder
 
 NONE = "none"
@@ -98,14 +98,6 @@ def make_component(lang: str, encoder: str | PathLike[str] | Encodes) -> Sentenc
         "sentence_encoder", lang=lang, model=model, prompt=None, key=DEFAULT_ENCODER_KEY
     )
     return made if isinstance(encoder, str | PathLike) else made.use(encoder)
-
-
-def check_readable(
-    nlp: Language, encoder: JobEncoder | None, texts: Sequence[str], source: str
-) -> None:
-    """Refuse texts that the table does not know, unless a named encoder reads them."""
-    if not (encoder and encoder.is_named):
-        check_known_words(nlp, texts, source)
 
 
 def lend_table(nlp: Language, encoder: JobEncoder | None, *, in_place: bool = False) -> Language:

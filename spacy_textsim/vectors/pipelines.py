@@ -1,6 +1,5 @@
-"""A pipeline's vectorizer and its table, and whether that can read the user's texts."""
+"""A pipeline's vectorizer and encoder, and its table."""
 
-from collections.abc import Sequence
 from functools import cache
 
 from spacy.language import Language
@@ -10,16 +9,8 @@ from spacy.util import get_lang_class
 from ..core.errors import TextsimError
 from ..tables.saved import load_embedded_table
 from ..tables.table import Table
-from ..text.words import keep_wording
 from .sentence_encoder import SentenceEncoder
 from .sif_vectorizer import SifVectorizer
-
-SAMPLED_TEXTS = 200
-SAMPLED_CHARACTERS = 500
-CURE = (
-    "For another language, name a sentence-transformers model that knows it with --encoder, or "
-    "make a table with `textsim distill` and name it with --model."
-)
 
 
 def find_vectorizer(nlp: Language) -> SifVectorizer | None:
@@ -61,18 +52,3 @@ def ensure_vectorizer(nlp: Language) -> SifVectorizer:
 def find_table(nlp: Language) -> Table:
     """The pipeline's own, else the embedded one."""
     return borrow_vectorizer(nlp).table
-
-
-def are_mostly_unknown(nlp: Language, texts: Sequence[str]) -> bool:
-    """Whether most texts that have words have none that the table knows."""
-    if (vectorizer := find_vectorizer(nlp)) is None:
-        return False
-    sample = texts[:: len(texts) // SAMPLED_TEXTS + 1]
-    wordings = [keep_wording(text[:SAMPLED_CHARACTERS]).strip() for text in sample]
-    vectors = vectorizer.table.encode(list(filter(None, wordings)))
-    return 2 * int(vectors.any(axis=1).sum()) < len(vectors)
-
-
-def check_known_words(nlp: Language, texts: Sequence[str], source: str) -> None:
-    if are_mostly_unknown(nlp, texts):
-        raise TextsimError(f"{source}: the '{nlp.lang}' table knows no word of most texts. {CURE}")
