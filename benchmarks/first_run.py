@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from spacy_textsim.io.rows import Rows
@@ -37,7 +38,6 @@ def run(corpora):
 
 def _time(command, folder, cache):
     arguments = [sys.executable, "-m", "spacy_textsim", *command.split()]
-    settings = {"cwd": folder, "env": os.environ | {"NUMBA_CACHE_DIR": str(cache)}}
-    return time_once(
-        lambda: subprocess.run(arguments, capture_output=True, check=True, **settings)
-    )[0]
+    variables = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    work = partial(subprocess.run, cwd=folder, env=variables, capture_output=True, check=True)
+    return time_once(lambda: work(arguments))[0]
