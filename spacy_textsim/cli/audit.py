@@ -1,7 +1,4 @@
 import logging
-from typing import Annotated
-
-from typer import Option
 
 from ..io.formats import name_of
 from ..io.options import ReadOptions
@@ -12,6 +9,7 @@ from .options import (
     Encoder,
     File,
     LabelColumn,
+    LabelSeparator,
     Model,
     OutputFile,
     Raw,
@@ -33,9 +31,7 @@ def audit(
     raw: Raw = False,
     columns: Columns = None,
     label_column: LabelColumn = "label",
-    label_separator: Annotated[
-        str | None, Option(help="What parts several labels in one cell, such as ';'.")
-    ] = None,
+    label_separator: LabelSeparator = None,
     *,
     reading: ReadOptions,
 ) -> None:

@@ -36,6 +36,9 @@ Columns = Annotated[
     Option("--column", help="A column that holds text, or a field: a.b. May be repeated."),
 ]
 LabelColumn = Annotated[str, Option(help="The column that holds the labels.")]
+LabelSeparator = Annotated[
+    str | None, Option(help="What parts several labels in one cell, such as ';'.")
+]
 Labels = Annotated[
     LabelKind | None, Option(help="The kind of the pairs' labels.", show_default="by their values")
 ]

@@ -14,6 +14,7 @@ from .options import (
     Encoder,
     File,
     LabelColumn,
+    LabelSeparator,
     Lang,
     Model,
     OutputFolder,
@@ -40,9 +41,7 @@ def classes(
     raw: Raw = False,
     columns: Columns = None,
     label_column: LabelColumn = "label",
-    label_separator: Annotated[
-        str | None, Option(help="What parts several labels in one cell, such as ';'.")
-    ] = None,
+    label_separator: LabelSeparator = None,
     *,
     reading: ReadOptions,
 ) -> None:
