@@ -55,7 +55,7 @@ def test_it_lifts_the_refusal_and_is_loaded_once(command, textsim, loads):
 def test_search(textsim, loads):
     textsim("search", "rows.jsonl", "т", "-k", 12, "--encoder", "letters", "-o", "out.jsonl")
     assert {row["text"] for row in read()} == set(TEAS)
-    with pytest.raises(TextsimError, match="nothing to read"):
+    with pytest.raises(TextsimError, match="query is blank"):
         textsim("search", "rows.jsonl", " ", "--encoder", "letters")
 
 

@@ -68,7 +68,7 @@ NOTICE = re.compile(
     r"|generated|scanned|checked|submitted|intended)|do not reply|intended recipient"
     r"|if you (?:are|were) not|you(?:['’]\w+| \w+)? (?:receiv|get)\w* this (?:e-?mail|message)"
     r"|before you print|need to print|let us know and|calls (?:may be|are) (?:rec|mon)"
-    r"|is not monitored)"
+    r"|is not monitored|is an? (?:\w+ ){0,2}(?:trading name|trade ?mark|subsidiary|division) of)"
 )
 # A complaint about fraud, privacy or spam has the words of small print, but not its phrases.
 FORMULA = re.compile(
