@@ -52,13 +52,6 @@ class Answers:
         return columns
 
 
-def classify_texts(
-    nlp: Language, texts: Sequence[str], *, top: int = 1, **settings: Any
-) -> dict[str, list[Any]]:
-    """For a part of a file: no row's answer depends on another row."""
-    return ask_classifier(nlp, texts, **settings).list_columns(top)
-
-
 def ask_classifier(
     nlp: Language,
     texts: Sequence[str],

@@ -2,13 +2,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from spacy.language import Language
-from spacy.tokenizer import Tokenizer
-from spacy.util import get_lang_class
 
 from ..core.errors import TextsimError
 from ..core.limits import DEFAULT_THRESHOLD
 from ..vectors.job_encoder import EncoderChoice, choose_encoder
-from ..vectors.pipelines import borrow_vectorizer
+from ..vectors.pipelines import borrow_vectorizer, make_bulk_pipeline
 from .likely.likeness import Likeness
 from .likely.model import LikelyModel, load_likely_model
 from .likely.spelling import Frequencies
@@ -69,8 +67,7 @@ def make_likeness(
 
 @cache
 def load_embedded_pipeline() -> Language:
-    # The bulk calls make no Docs, so they need none of the tokenizer's rules.
-    nlp = get_lang_class("en")(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
+    nlp = make_bulk_pipeline("en")
     nlp.add_pipe("sif_vectorizer")
     nlp.add_pipe("paraphrase_scorer")
     return nlp

@@ -36,9 +36,12 @@ def borrow_vectorizer(nlp: Language) -> SifVectorizer:
 @cache
 def _make_embedded_vectorizer(lang: str) -> SifVectorizer:
     load_embedded_table(lang)
-    # It makes no Docs, so it needs none of the tokenizer's rules.
-    nlp = get_lang_class(lang)(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
-    return ensure_vectorizer(nlp)
+    return ensure_vectorizer(make_bulk_pipeline(lang))
+
+
+def make_bulk_pipeline(lang: str) -> Language:
+    """The bulk calls make no Docs, so they need none of the tokenizer's rules."""
+    return get_lang_class(lang)(create_tokenizer=lambda nlp: Tokenizer(nlp.vocab))
 
 
 def ensure_vectorizer(nlp: Language) -> SifVectorizer:

@@ -3,7 +3,6 @@ import pytest
 import spacy
 
 from spacy_textsim import TextsimError
-from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.classes.heads import encoder_fitter
 from spacy_textsim.classes.heads.encoder_head import EncoderHead, LinearSvms
 from spacy_textsim.classes.labels import read_classes
@@ -11,6 +10,7 @@ from spacy_textsim.classes.training import train_classes
 from spacy_textsim.nn.configs import choose_config
 from spacy_textsim.vectors import job_encoder, sentence_encoder
 from spacy_textsim.vectors.job_encoder import JobEncoder
+from tests.class_answers import classify_texts
 from tests.encoders import CATS, TEAS, Letters
 
 pytest.importorskip("onnxruntime")

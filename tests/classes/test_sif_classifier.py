@@ -6,11 +6,11 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from spacy_textsim import SifTransformer, TextsimError
-from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.classes.deciding_words import find_deciding_words
 from spacy_textsim.classes.heads import fitter
 from spacy_textsim.classes.verdicts import Verdicts
 from spacy_textsim.vectors.replacement import replace_table
+from tests.class_answers import classify_texts
 
 
 def build(texts, labels, **config):

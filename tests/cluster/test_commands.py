@@ -11,9 +11,9 @@ import pytest
 import spacy
 
 from spacy_textsim import Index, TextsimError, compare, find_duplicates
-from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.phrases.extractor import list_keyphrases
 from spacy_textsim.text.cleaning.cleaner import clean
+from tests.class_answers import classify_texts
 
 distributed = pytest.importorskip("distributed")
 

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from spacy_textsim.classes.answers import classify_texts
 from spacy_textsim.classes.labels import read_classes
 from spacy_textsim.classes.training import train_classes
 from spacy_textsim.nn.configs import choose_config
 from spacy_textsim.phrases.extractor import list_keyphrases
 from spacy_textsim.text.cleaning.cleaner import clean
 from spacy_textsim.vectors.job_encoder import choose_encoder
+from tests.class_answers import classify_texts
 from tests.encoders import CATS, TEAS, Letters
 
 pytest.importorskip("onnxruntime")

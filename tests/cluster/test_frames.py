@@ -6,7 +6,7 @@ import spacy
 from spacy.training import Example
 
 from spacy_textsim import TextsimError, find_duplicates
-from spacy_textsim.classes.answers import classify_texts
+from tests.class_answers import classify_texts
 
 dd = pytest.importorskip("dask.dataframe")
 
