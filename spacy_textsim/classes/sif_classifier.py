@@ -29,7 +29,7 @@ from .textcat_scores import score_classes
 from .verdicts import Verdicts
 
 # A batch holds several arrays of a row a text, which should stay in the processor's cache.
-_BATCH_SHRINKAGE = 4
+_BATCH_SHRINKAGE = 2
 
 
 class Predictions(NamedTuple):

@@ -9,7 +9,7 @@ import numba
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
-from .first_run import FIRST_RUN
+from .first_run import FIRST_RUN, compile_unclaimed
 from .helper_compiler import HelperCompiler
 from .kernel_cache import KernelCache
 
@@ -30,6 +30,7 @@ def kernel(function: Callable) -> Any:
     with suppress(RuntimeError):  # neither the installation nor the user's cache can be written
         cache = compiled._cache = KernelCache(function)
     compiled.compile = partial(_load_or_compile, compiled.compile, cache)
+    compiled.is_claimed = cache.is_claimed if cache else lambda: False
     KERNELS[f"{function.__module__}:{function.__name__}"] = compiled
     return compiled
 
@@ -43,6 +44,9 @@ inlined = numba.njit(inline="always")
 
 
 def _load_or_compile(compile: Callable, cache: KernelCache | None, signature: Any) -> Any:
+    is_nested = global_compiler_lock.is_locked()
+    if cache and FIRST_RUN.command and not (cache.has_entries or is_nested):
+        compile_unclaimed(FIRST_RUN.command, goes_on=cache.is_claimed)  # rather than wait for it
     # numba's lock comes first: a thread that has it may need this kernel, and so its file's lock.
     with global_compiler_lock:
         if cache and cache.has_entries:

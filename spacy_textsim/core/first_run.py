@@ -1,17 +1,19 @@
 """Compiling the kernels that a command needs side by side, in other processes.
 
 data/kernels.json lists each command's kernels with their signatures, the slowest first. A process
-claims a kernel in the cache while it compiles, so that another waits and then loads it.
+claims a kernel in the cache while it compiles, and the others go on to the next.
 """
 
 import atexit
+import gc
 import json
 import logging
 import pkgutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib.resources import files
 from typing import Any
 
@@ -20,10 +22,11 @@ from .threads import count_threads
 
 EVERYTHING = "everything"
 TITLE = "Compiling for this machine"
-# The slowest kernel takes a third of the time, so more processes gain nothing.
-MAX_PROCESSES = 4
+# The slowest kernel takes a fifth of the time, so more processes gain nothing.
+MAX_PROCESSES = 5
 
 
+@cache
 def list_kernels(command: str) -> list[tuple[str, list[Any]]]:
     listed = json.loads((files("spacy_textsim") / "data" / "kernels.json").read_text("utf-8"))
     return [(name, types) for name, types, users in listed if command in (EVERYTHING, *users)]
@@ -33,6 +36,14 @@ def compile_kernel(name: str, types: list[Any]) -> None:
     from .signatures import read_type
 
     pkgutil.resolve_name(name).compile(tuple(map(read_type, types)))
+
+
+def compile_unclaimed(command: str, goes_on: Callable[[], bool] = lambda: True) -> None:
+    for name, types in list_kernels(command):
+        if not goes_on():
+            return
+        if not pkgutil.resolve_name(name).is_claimed():
+            compile_kernel(name, types)
 
 
 class FirstRun:
@@ -60,10 +71,9 @@ FIRST_RUN = FirstRun()
 
 def _start_processes(command: str) -> None:
     """They only save time, so one that fails or is cut short does no harm."""
-    count = min(count_threads(), MAX_PROCESSES) - 1
-    for share in range(count):
+    for _ in range(min(count_threads(), MAX_PROCESSES) - 1):
         # -P: the user's folder may hold a file that is named as some module is.
-        arguments = [sys.executable, "-P", "-m", __name__, command, str(share), str(count)]
+        arguments = [sys.executable, "-P", "-m", __name__, command]
         quiet = subprocess.DEVNULL
         process = subprocess.Popen(arguments, stdin=quiet, stdout=quiet, stderr=quiet)
         atexit.register(process.wait)
@@ -71,5 +81,5 @@ def _start_processes(command: str) -> None:
 
 
 if __name__ == "__main__":
-    for entry in list_kernels(sys.argv[1])[int(sys.argv[2]) :: int(sys.argv[3])]:
-        compile_kernel(*entry)
+    gc.disable()
+    compile_unclaimed(sys.argv[1])

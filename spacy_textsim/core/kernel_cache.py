@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.runtime import rtsys
 
 MAX_WAIT_SECONDS = 120
 
@@ -44,18 +45,34 @@ class KernelCache(FunctionCache):
     def has_entries(self) -> bool:
         return Path(self.cache_path, f"{self._impl.filename_base}.nbi").is_file()
 
+    def is_claimed(self) -> bool:
+        try:
+            with self._make_lock().acquire(blocking=False):
+                return False
+        except (OSError, NotImplementedError) as error:
+            return isinstance(error, TimeoutError)
+
     @contextmanager
     def claim(self) -> Iterator[None]:
         """Wait for a process that is compiling this kernel, and make the next one wait."""
-        from filelock import FileLock
-
-        lock = FileLock(Path(self.cache_path, f"{self._impl.kernel_name}.lock"))
+        lock = self._make_lock()
         with suppress(OSError, NotImplementedError):  # Without it, the work is only done twice.
             lock.acquire(timeout=MAX_WAIT_SECONDS)
         try:
             yield
         finally:
             lock.release()
+
+    def _make_lock(self) -> Any:
+        from filelock import FileLock
+
+        return FileLock(Path(self.cache_path, f"{self._impl.kernel_name}.lock"))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import all that it needs to compile, which takes a third of a second."""
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(OSError):  # a full disk costs only the next run's time

@@ -3,7 +3,7 @@
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from contextlib import contextmanager
 from html import escape
 from itertools import chain
@@ -17,7 +17,7 @@ QUIET_SECONDS = 0.5
 _BAR = threading.Lock()
 
 
-def track(items: Iterable[Item], description: str, total: int | None = None) -> Iterator[Item]:
+def track(items: Iterable[Item], description: str, total: int | None = None) -> Generator[Item]:
     """Yield the items. In a terminal or a notebook, work that lasts gets a bar, one at a time."""
     total = len(items) if isinstance(items, Sized) else total
     remaining, deadline = iter(items), time.monotonic() + QUIET_SECONDS

@@ -1,9 +1,12 @@
 """Work on several threads."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import cache
+from typing import Any, TypeVar
 
 from .progress import track
 
@@ -22,12 +25,53 @@ def count_threads() -> int:
 def map_in_threads(
     work: Callable[[Item], Result], items: Sequence[Item], description: str | None = None
 ) -> list[Result]:
-    """Map work that releases the GIL. No pool outlives the call, so forking stays safe."""
+    """Map work that releases the GIL.
+
+    The caller works too, and waits only for items that are under way. So `work` may call this.
+    """
     if len(items) < 2:
         return [work(item) for item in items]
-    with ThreadPoolExecutor(count_threads()) as pool:
-        if len(items) <= count_threads():  # Starting a thread costs as much as a small item.
-            others = pool.map(work, items[1:])
-            return [work(items[0]), *others]
-        results = pool.map(work, items)
-        return list(track(results, description, len(items)) if description else results)
+    results: list[Any] = [None] * len(items)
+    waiting = iter(range(len(items)))
+
+    def work_off(numbers: Iterable[int]) -> None:
+        try:
+            for number in numbers:
+                results[number] = work(items[number])
+        finally:
+            deque(waiting, 0)  # After an error, no thread starts another item.
+
+    helpers: list[Future] = []
+    with suppress(RuntimeError):  # A fork or the interpreter's end has just closed the pool.
+        for _ in range(min(count_threads(), len(items)) - 1):
+            helpers.append(_get_pool().submit(work_off, waiting))  # noqa: PERF401
+    try:
+        work_off(_follow(waiting, description, len(items)) if description else waiting)
+    finally:
+        errors = [helper.exception() for helper in helpers if not helper.cancel()]
+    for error in filter(None, errors):
+        raise error
+    return results
+
+
+def _follow(numbers: Iterable[int], description: str, total: int) -> Iterator[int]:
+    """One thread's numbers. The bar also passes those between them, which the others took."""
+    with closing(track(range(total), description)) as bar:
+        for number in numbers:
+            yield next(passed for passed in bar if passed == number)
+
+
+@cache
+def _get_pool() -> ThreadPoolExecutor:
+    """It outlives a call, since starting a thread takes as long as encoding a hundred texts."""
+    return ThreadPoolExecutor(max(count_threads() - 1, 1), "textsim")
+
+
+def _close_pool() -> None:
+    """A forked child would have the pool without its threads."""
+    _get_pool().shutdown()
+    _get_pool.cache_clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_pool, after_in_child=_get_pool.cache_clear)

@@ -11,6 +11,8 @@ from .characters import to_codes
 SEED = np.uint64(0x2545F4914F6CDD1D)
 MISSING = -1
 
+# A slot is asked for this many keys before it is read.
+_AHEAD = 16
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -78,6 +80,7 @@ def build_map(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
 @kernel
 def find_values(slots: np.ndarray, keys: np.ndarray) -> np.ndarray:
     values = np.empty(len(keys), np.int32)
-    for position, key in enumerate(keys):
-        values[position] = get_value(slots, key)
+    for position in range(len(keys)):
+        prefetch_slot(slots, keys[min(position + _AHEAD, len(keys) - 1)])
+        values[position] = get_value(slots, keys[position])
     return values

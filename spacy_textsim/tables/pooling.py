@@ -6,6 +6,8 @@ from .wordpiece import UNSURE, split_codes
 
 # A row is asked for this many rows before it is added.
 _AHEAD = 8
+# From this length on, a text repeats enough pieces that it pays to add each one's row once.
+_MERGED_PIECES, _MERGE_SLOTS = 48, 1024
 
 
 @helper
@@ -18,24 +20,72 @@ def add_rows(
     out: np.ndarray,
     target: int,
 ) -> None:
-    """Add the weighted rows `ids[start:stop]` to `out[target]`."""
-    # Four at a time, which spares three in four of the loads and stores of `out`.
-    rest = stop - (stop - start) % 4
-    for position in range(start, rest, 4):
-        for later in range(position + _AHEAD, min(position + _AHEAD + 4, len(ids))):
-            for line in range(0, rows.strides[0], LINE_BYTES):
-                prefetch(rows, ids[later] * rows.strides[0] + line)
-        i, j, k, m = ids[position], ids[position + 1], ids[position + 2], ids[position + 3]
-        w_i, w_j, w_k, w_m = weights[i], weights[j], weights[k], weights[m]
-        for column in range(rows.shape[1]):
-            first = w_i * np.float32(rows[i, column]) + w_j * np.float32(rows[j, column])
-            second = w_k * np.float32(rows[k, column]) + w_m * np.float32(rows[m, column])
-            out[target, column] += first + second
-    for position in range(rest, stop):
+    """Add the weighted rows `ids[start:stop]` to `out[target]`. It suits a word's few pieces."""
+    for position in range(start, stop):
         row = ids[position]
         weight = weights[row]
         for column in range(rows.shape[1]):
             out[target, column] += weight * np.float32(rows[row, column])
+
+
+@helper
+def add_scaled_rows(
+    ids: np.ndarray,
+    scales: np.ndarray,
+    start: int,
+    stop: int,
+    rows: np.ndarray,
+    out: np.ndarray,
+    target: int,
+) -> None:
+    """Add `scales[p] * rows[ids[p]]` to `out[target]`, for each p from `start` to `stop`."""
+    last = stop - 1
+    # Four at a time, which spares three in four of the loads and stores of `out`.
+    for first in range(start, stop, 4):
+        for later in range(first + _AHEAD, min(first + _AHEAD + 4, len(ids))):
+            prefetch_row(rows, ids[later])
+        second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        i, j, k, m = ids[first], ids[second], ids[third], ids[fourth]
+        w_i, w_j = scales[first], scales[second] * np.float32(second > first)
+        w_k, w_m = scales[third] * np.float32(third > second), scales[fourth] * np.float32(fourth > third)
+        for column in range(rows.shape[1]):
+            total = out[target, column] + w_i * np.float32(rows[i, column])
+            total += w_j * np.float32(rows[j, column])
+            total += w_k * np.float32(rows[k, column])
+            out[target, column] = total + w_m * np.float32(rows[m, column])
+
+
+@helper
+def prefetch_row(rows: np.ndarray, row: int) -> None:
+    start = row * rows.strides[0]
+    for line in range(0, rows.strides[0], 4 * LINE_BYTES):
+        prefetch(rows, start + line)
+        prefetch(rows, start + line + LINE_BYTES)
+        prefetch(rows, start + line + 2 * LINE_BYTES)
+        prefetch(rows, start + line + 3 * LINE_BYTES)
+
+
+@helper
+def _merge_repeats(
+    ids: np.ndarray, scales: np.ndarray, start: int, stop: int, places: np.ndarray
+) -> int:
+    """Move the distinct ids to the front, each with its summed scale. Returns their end.
+
+    Ids that share a slot of `places` may stay apart, which costs only time.
+    """
+    for slot in range(_MERGE_SLOTS):
+        places[slot] = start
+    end = np.uint64(start + 1)
+    for position in range(np.uint64(start + 1), np.uint64(stop)):
+        row, scale = ids[position], scales[position]
+        slot = np.uint64(row) % np.uint64(_MERGE_SLOTS)
+        earlier = np.uint64(places[slot])
+        is_new = ids[earlier] != row
+        place = end if is_new else earlier
+        ids[end], scales[end], places[slot] = row, 0, place
+        scales[place] += scale
+        end += np.uint64(is_new)
+    return int(np.int64(end))
 
 
 @helper
@@ -71,8 +121,11 @@ def pool(
 ) -> bool:
     """Write the unit-length weighted sum of each range of words, or NaN if the range is UNSURE.
 
-    Returns whether any was.
+    Returns whether any was. It overwrites `ids`.
     """
+    scales, places = np.empty(len(ids), np.float32), np.empty(_MERGE_SLOTS, np.int32)
+    for position in range(len(ids)):
+        scales[position] = weights[np.uint32(ids[position])]
     any_unsure = False
     for text in range(len(ranges)):
         if ranges[text, 0] == UNSURE:
@@ -81,7 +134,9 @@ def pool(
         for column in range(out.shape[1]):
             out[text, column] = 0
         start, stop = piece_bounds[ranges[text, 0]], piece_bounds[ranges[text, 1]]
-        add_rows(ids, start, stop, rows, weights, out, text)
+        if stop - start >= _MERGED_PIECES:
+            stop = _merge_repeats(ids, scales, start, stop, places)
+        add_scaled_rows(ids, scales, start, stop, rows, out, text)
         normalize_row(out, text)
     return any_unsure
 

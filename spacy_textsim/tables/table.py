@@ -14,7 +14,7 @@ from .splitter import Splitter, Words, measure_lengths
 # Small enough that a batch's code points and words stay in the processor's cache.
 MAX_BATCH_CHARACTERS = 1 << 18
 # Large enough to be worth a thread.
-MIN_BATCH_CHARACTERS = 1 << 15
+MIN_BATCH_CHARACTERS = 1 << 13
 
 
 class Lookup(NamedTuple):

@@ -2,25 +2,9 @@
 
 import numpy as np
 
-from ..core.compiled import helper, kernel
+from ..core.compiled import kernel
+from .pooling import add_scaled_rows
 from .table import Lookup
-
-
-@helper
-def add_scaled_rows(
-    ids: np.ndarray,
-    scales: np.ndarray,
-    start: int,
-    stop: int,
-    rows: np.ndarray,
-    out: np.ndarray,
-    target: int,
-) -> None:
-    for position in range(start, stop):
-        row, scale = ids[position], scales[position]
-        if scale:
-            for column in range(rows.shape[1]):
-                out[target, column] += scale * np.float32(rows[row, column])
 
 
 @kernel
@@ -45,8 +29,8 @@ def normalize(vectors: np.ndarray) -> np.ndarray:
 
 
 def scale_pieces(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:
-    words = lookup.words
-    return lookup.weights[words.ids] * np.repeat(word_weights, np.diff(words.piece_bounds))
+    bounds = lookup.words.piece_bounds
+    return lookup.weights.take(lookup.words.ids) * word_weights.repeat(bounds[1:] - bounds[:-1])
 
 
 def pool_weighted(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:

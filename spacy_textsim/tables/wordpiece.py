@@ -21,15 +21,21 @@ def index_pieces(vocabulary: Mapping[str, int], continuation: str) -> np.ndarray
     bounds = np.cumsum([0, *map(len, vocabulary)])
     starts = bounds[:-1] + continues * len(continuation)
     ids = np.fromiter(vocabulary.values(), np.int64)
-    return _index_pieces(to_codes("".join(vocabulary)), starts, bounds[1:], continues, ids)
+    codes = to_codes("".join(vocabulary))
+    # A table of whole words needs no prefixes.
+    return _index_pieces(codes, starts, bounds[1:], continues, ids, bool(continues.any()))
 
 
 @kernel
 def _index_pieces(
-    codes: np.ndarray, starts: np.ndarray, ends: np.ndarray, continues: np.ndarray, ids: np.ndarray
+    codes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    continues: np.ndarray,
+    ids: np.ndarray,
+    with_prefixes: bool,
 ) -> np.ndarray:
-    # A table of whole words needs no prefixes. Most prefixes are shared, so half is room enough.
-    with_prefixes = continues.any()
+    # Most prefixes are shared, so half is room enough.
     pieces = make_map(len(codes) // 2 + 1 if with_prefixes else len(ids))
     for piece in range(len(ids)):
         state = _CONTINUATION_SEED if continues[piece] else SEED

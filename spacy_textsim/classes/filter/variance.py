@@ -79,6 +79,8 @@ class WordScores:
 
     def weigh(self, words: Words) -> np.ndarray:
         """Each word's weight. A text that would lose all its words keeps them all."""
+        if not (self.cut or self.power):
+            return np.ones(len(words.hashes), np.float32)
         weights = self._weights[self.rank(words)]
         if self.cut:
             owners = words.list_owners()

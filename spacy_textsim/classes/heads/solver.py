@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.compiled import kernel
 from ...core.threads import map_in_threads
-from ...tables.weighted import add_scaled_rows
+from ...tables.pooling import add_scaled_rows
 
 MAX_PASSES = 40
 # The passes end when they move the duals by less than this share of their sum.

@@ -61,11 +61,11 @@ class TermRows:
         ids = find_values(self.slots, terms.keys)
         scores = self._sum(terms.bounds, ids, terms.values)
         # A word that training did not see counts by its characters.
-        new = np.flatnonzero((ids == MISSING) & (terms.words >= 0))
+        (new,) = ((ids == MISSING) & (terms.words >= 0)).nonzero()
         if len(new):
             bounds, ngrams = hash_character_ngrams(batch.texts, words, terms, new)
-            values = np.repeat(terms.values[new], np.diff(bounds))
-            by_text = bounds[np.searchsorted(new, terms.bounds)]
+            values = terms.values[new].repeat(bounds[1:] - bounds[:-1])
+            by_text = bounds[new.searchsorted(terms.bounds)]
             scores += self._sum(by_text, find_values(self.slots, ngrams), values)
         return scores
 

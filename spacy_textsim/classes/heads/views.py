@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.compiled import helper, kernel
-from ...tables.pooling import dot_rows, normalize_row
+from ...tables.pooling import add_scaled_rows, normalize_row
 from ...tables.table import Lookup
 from ...tables.weighted import scale_pieces
 
@@ -30,46 +30,67 @@ def take_views(lookup: Lookup, word_weights: np.ndarray) -> Views:
 
 @helper
 def _invert_length(vectors: np.ndarray, row: int) -> np.float32:
-    squares = dot_rows(vectors, row, vectors, row)
+    squares = np.float32(0)
+    for column in range(vectors.shape[1]):
+        squares += np.float32(vectors[row, column]) * np.float32(vectors[row, column])
     return np.float32(1) / np.sqrt(squares) if squares else squares
+
+
+@helper
+def _widen_extremes(
+    ids: np.ndarray, scales: np.ndarray, start: int, stop: int, rows: np.ndarray, out: np.ndarray
+) -> None:
+    """Three rows at a time, which spares two in three of the loads and stores of `out`."""
+    for first in range(start, stop, 3):
+        second, third = min(first + 1, stop - 1), min(first + 2, stop - 1)
+        i, j, k = ids[first], ids[second], ids[third]
+        s_i, s_j, s_k = scales[first], scales[second], scales[third]
+        for column in range(rows.shape[1]):
+            a, b = s_i * np.float32(rows[i, column]), s_j * np.float32(rows[j, column])
+            c = s_k * np.float32(rows[k, column])
+            out[0, column] = _larger(_larger(a, b), _larger(c, out[0, column]))
+            out[1, column] = _smaller(_smaller(a, b), _smaller(c, out[1, column]))
+
+
+# `max` and `min` look out for NaN, which is slower.
+@helper
+def _larger(one: np.float32, other: np.float32) -> np.float32:
+    return one if one > other else other
+
+
+@helper
+def _smaller(one: np.float32, other: np.float32) -> np.float32:
+    return one if one < other else other
 
 
 @kernel
 def _read_rows(
     ranges: np.ndarray, ids: np.ndarray, whole: np.ndarray, rows: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Reads each row once, and scales `whole` in place."""
-    width, opening = rows.shape[1], np.zeros(len(ids), np.float32)
-    extremes = np.zeros((len(ranges), 2 * width), np.float32)
-    row = np.empty((1, width), np.float32)
-    sums, leads = np.empty_like(row), np.empty_like(row)
-    highs, lows = np.empty(width, np.float32), np.empty(width, np.float32)
+    """Scales `whole` in place."""
+    width = rows.shape[1]
+    scales, opening = np.empty(len(ids), np.float32), np.empty(len(ids), np.float32)
+    extremes = np.empty((len(ranges), 2 * width), np.float32)
+    sums, bounds = np.empty((2, width), np.float32), np.empty((2, width), np.float32)
     for text in range(len(ranges)):
         start, stop, decay = ranges[text, 0], ranges[text, 1], np.float32(1)
         for column in range(width):
-            sums[0, column] = leads[0, column] = highs[column] = lows[column] = 0
+            sums[0, column] = sums[1, column] = bounds[0, column] = bounds[1, column] = 0
+        add_scaled_rows(ids, whole, start, stop, rows, sums, 0)
         for piece in range(start, stop):
-            source, weight = ids[piece], whole[piece]
-            for column in range(width):
-                row[0, column] = rows[source, column]
             # Each row counts by the root of its weighted length, so small words are heard too.
-            scale = np.sqrt(abs(weight) * _invert_length(row, 0))
-            if not scale:
-                continue
-            opening[piece] = lead = scale * decay
-            decay = decay * np.float32(OPENING_DECAY) if decay > 1e-4 else np.float32(0)
-            for column in range(width):
-                sums[0, column] += weight * row[0, column]
-                leads[0, column] += lead * row[0, column]
-            for column in range(width):
-                value, high, low = scale * row[0, column], highs[column], lows[column]
-                highs[column] = value if value > high else high
-                lows[column] = value if value < low else low
+            scales[piece] = np.sqrt(abs(whole[piece]) * _invert_length(rows, ids[piece]))
+            opening[piece] = scales[piece] * decay
+            if scales[piece]:
+                decay = decay * np.float32(OPENING_DECAY) if decay > 1e-4 else np.float32(0)
+        add_scaled_rows(ids, opening, start, stop, rows, sums, 1)
+        _widen_extremes(ids, scales, start, stop, rows, bounds)
         for column in range(width):
-            extremes[text, column], extremes[text, width + column] = highs[column], lows[column]
-        factors = _invert_length(sums, 0), _invert_length(leads, 0)
+            extremes[text, column] = bounds[0, column]
+            extremes[text, width + column] = bounds[1, column]
+        normalize_row(extremes, text)
+        factors = _invert_length(sums, 0), _invert_length(sums, 1)
         for piece in range(start, stop):
             whole[piece] *= factors[0]
             opening[piece] *= factors[1]
-        normalize_row(extremes, text)
     return opening, extremes

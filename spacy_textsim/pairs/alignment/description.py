@@ -7,7 +7,7 @@ from ...core.compiled import kernel
 from ...tables.table import Table
 from ...text.lexicon import Lexicon
 from .edits import EDIT_WIDTH, SLOT_COUNT, describe_edits
-from .links import link_texts
+from .links import Links, get_side, link_pairs
 from .reader import TermBatch, TermReader
 from .totals import TOTAL_WIDTH, describe_pair
 
@@ -19,17 +19,23 @@ class Description(NamedTuple):
     edit_counts: np.ndarray  # (pairs,)
 
 
+# The alignment is several kernels and not one, so that they can be compiled side by side.
 @kernel
-def _describe(batch: TermBatch, scale: float, out: Description) -> int:
-    pair_count, count = len(out.totals), 0
-    for pair in range(pair_count):
-        one, other = link_texts(batch, pair, pair_count + pair)
+def _describe_totals(batch: TermBatch, links: Links, scale: float, totals: np.ndarray) -> None:
+    for pair in range(len(totals)):
+        one, other = get_side(links, 2 * pair), get_side(links, 2 * pair + 1)
         was_trimmed = len(one.terms) < batch.bounds[pair + 1] - batch.bounds[pair]
-        describe_pair(one, other, batch.letters, scale, was_trimmed, out.totals[pair])
-        start = count
-        count += describe_edits(one, other, batch, scale, out.edits[count:], out.slots[count:])
-        count += describe_edits(other, one, batch, scale, out.edits[count:], out.slots[count:])
-        out.edit_counts[pair] = count - start
+        describe_pair(one, other, batch.letters, scale, was_trimmed, totals[pair])
+
+
+@kernel
+def _describe_edits(batch: TermBatch, links: Links, scale: float, out: Description) -> int:
+    count = 0
+    for side in range(len(links.bounds) - 1):
+        one, other = get_side(links, side), get_side(links, side ^ 1)
+        added = describe_edits(one, other, batch, scale, out.edits[count:], out.slots[count:])
+        out.edit_counts[side // 2] += added
+        count += added
     return count
 
 
@@ -51,5 +57,7 @@ class Describer:
             np.zeros((len(batch.terms), SLOT_COUNT, 2), np.uint64),
             np.zeros(len(texts1), np.int32),
         )
-        count = _describe(batch, self._scale, out)
+        links = link_pairs(batch)
+        _describe_totals(batch, links, self._scale, out.totals)
+        count = _describe_edits(batch, links, self._scale, out)
         return out._replace(edits=out.edits[:count], slots=out.slots[:count])

@@ -10,7 +10,7 @@ from ...core.threads import map_in_threads
 from ...tables.splitter import join_codes, measure_lengths
 from ...tables.table import cut_batches
 from .edits import find_run_end, is_name, keeps_place
-from .links import UNLINKED, Side, get_terms, link_texts
+from .links import UNLINKED, Links, Side, get_side, get_terms, link_pairs
 from .reader import TermBatch, TermReader
 from .relations import NEGATED, OPPOSITE, SYNONYM, relate
 from .rewriter import KIND_NAMES, WORD
@@ -87,11 +87,11 @@ def _is_same_place(term: np.void, other: np.void) -> bool:
 
 
 @kernel
-def _list_parts(batch: TermBatch, pair_count: int, out: np.ndarray) -> int:
+def _list_parts(batch: TermBatch, links: Links, out: np.ndarray) -> int:
     """Rows of (pair, kind, start1, end1, start2, end2), with -1 for a missing side."""
-    count = 0
+    count, pair_count = 0, len(links.bounds) // 2
     for pair in range(pair_count):
-        sides = link_texts(batch, pair, pair_count + pair)
+        sides = get_side(links, 2 * pair), get_side(links, 2 * pair + 1)
         count = _list_trimmed(batch, pair, pair_count + pair, sides, out, count)
         for number in range(2):
             one, other = sides[number], sides[1 - number]
@@ -151,7 +151,7 @@ def _find_rows(reader: TermReader, texts1: Sequence[str], texts2: Sequence[str])
     """Those of `_list_parts`, by pair and then by gravity, with neighbouring words joined."""
     batch = reader.read([*texts1, *texts2])
     rows = np.full((len(batch.terms), 6), -1)
-    rows = rows[: _list_parts(batch, len(texts1), rows)]
+    rows = rows[: _list_parts(batch, link_pairs(batch), rows)]
     rows = rows[np.argsort(rows[:, 1] == _SAME, kind="stable")]
     # The terms of one phrase, such as a date, share its offsets.
     rows = rows[np.diff(rows, axis=0, prepend=-1).any(axis=1)]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.compiled import allocating_helper, helper, inlined
+from ...core.compiled import allocating_helper, helper, inlined, kernel
 from ...tables.pooling import add_rows, dot_rows, normalize_row
 from .phrases import is_digit
 from .reader import TermBatch
@@ -30,6 +30,13 @@ class Side(NamedTuple):
     is_equal: np.ndarray
 
 
+class Links(NamedTuple):
+    """The sides of many pairs, one after the other. Those of pair p are 2p and 2p + 1."""
+
+    sides: Side
+    bounds: np.ndarray
+
+
 @helper
 def get_reach(position: int, length: int, other_length: int) -> tuple[int, int]:
     centre = position * other_length // length
@@ -45,16 +52,15 @@ def have_equal_keys(one: np.ndarray, position: int, other: np.ndarray, other_pos
     return is_inside == other_is_inside
 
 
-@allocating_helper
-def _make_side(terms: np.ndarray, batch: TermBatch) -> Side:
-    vectors = np.zeros((len(terms), batch.rows.shape[1]), np.float32)
-    weights = np.zeros(len(terms), np.float32)
-    partners = np.empty(len(terms), np.int64)
-    ids, rows, row_weights = batch.ids, batch.rows, batch.weights
-    for position, term in enumerate(terms):
-        add_rows(ids, term["first_piece"], term["stop_piece"], rows, row_weights, vectors, position)
-        weights[position], partners[position] = normalize_row(vectors, position), UNLINKED
-    return Side(terms, vectors, weights, partners, np.zeros(len(terms), np.bool_))
+@helper
+def _add_side(links: Links, number: int, terms: np.ndarray, batch: TermBatch) -> None:
+    sides, start = links.sides, links.bounds[number]
+    ids, rows, weights, vectors = batch.ids, batch.rows, batch.weights, sides.vectors
+    for at in range(start, start + len(terms)):
+        term = sides.terms[at] = terms[at - start]
+        add_rows(ids, term["first_piece"], term["stop_piece"], rows, weights, vectors, at)
+        sides.weights[at], sides.partners[at] = normalize_row(vectors, at), UNLINKED
+    links.bounds[number + 1] = start + len(terms)
 
 
 @allocating_helper
@@ -161,11 +167,36 @@ def get_terms(batch: TermBatch, text: int) -> np.ndarray:
 
 
 @allocating_helper
-def link_texts(batch: TermBatch, text: int, other_text: int) -> tuple[Side, Side]:
-    terms, others = trim(get_terms(batch, text), get_terms(batch, other_text))
-    one, other = _make_side(terms, batch), _make_side(others, batch)
-    _link_equal_runs(one, other)
-    _link_compounds(one, other, batch.letters)
-    _link_compounds(other, one, batch.letters)
-    _link_similar(one, other, batch)
-    return one, other
+def get_side(links: Links, number: int) -> Side:
+    own = slice(links.bounds[number], links.bounds[number + 1])
+    terms, vectors, weights, partners, is_equal = links.sides
+    return Side(terms[own], vectors[own], weights[own], partners[own], is_equal[own])
+
+
+@kernel
+def _link_pairs(batch: TermBatch, links: Links) -> None:
+    pair_count = len(links.bounds) // 2
+    for pair in range(pair_count):
+        terms, others = trim(get_terms(batch, pair), get_terms(batch, pair_count + pair))
+        _add_side(links, 2 * pair, terms, batch)
+        _add_side(links, 2 * pair + 1, others, batch)
+        one, other = get_side(links, 2 * pair), get_side(links, 2 * pair + 1)
+        _link_equal_runs(one, other)
+        _link_compounds(one, other, batch.letters)
+        _link_compounds(other, one, batch.letters)
+        _link_similar(one, other, batch)
+
+
+def link_pairs(batch: TermBatch) -> Links:
+    """Each text of the batch's first half, with the one at its place in the second."""
+    size = len(batch.terms)
+    sides = Side(
+        np.empty_like(batch.terms),
+        np.zeros((size, batch.rows.shape[1]), np.float32),
+        np.empty(size, np.float32),
+        np.empty(size, np.int64),
+        np.zeros(size, bool),
+    )
+    links = Links(sides, np.zeros(len(batch.bounds), np.int64))
+    _link_pairs(batch, links)
+    return links

@@ -1,5 +1,7 @@
 """Drops what two texts share wholesale, so that boilerplate cannot outweigh a difference."""
 
+import sys
+
 import numpy as np
 
 from ...core.compiled import allocating_helper, helper
@@ -45,7 +47,7 @@ def _match_sentences(keys: np.ndarray, other_keys: np.ndarray) -> np.ndarray:
 @allocating_helper
 def _drop_shared_sentences(terms: np.ndarray, matches: np.ndarray) -> np.ndarray:
     """One that crosses another stays: it may have passed from "Expected:" to "Actual:"."""
-    lowest_later, lowest = np.empty(len(matches), np.int64), np.iinfo(np.int64).max
+    lowest_later, lowest = np.empty(len(matches), np.int64), sys.maxsize
     for sentence in range(len(matches) - 1, -1, -1):
         lowest_later[sentence] = lowest
         lowest = lowest if matches[sentence] == MISSING else min(lowest, matches[sentence])
