@@ -61,6 +61,7 @@ def ask_classifier(
     min_precision: float | None = None,
     encoder: EncoderChoice = None,
     raw: bool = False,
+    cleaner: Cleaner | None = None,
     source: str | None = None,
 ) -> Answers:
     """`source` names a whole file, which is refused if it is mostly in an unknown language."""
@@ -73,9 +74,11 @@ def ask_classifier(
             raise TextsimError("A textcat reads no encoder. Leave out --encoder.")
         return _ask_textcat(nlp, name, texts)
     encoder = settle_choice(nlp, encoder)
-    content = classifier.read(texts, raw=raw, encoder=encoder)
+    cleaner = RAW if raw else cleaner or classifier.cleaner
+    if source and not cleaner.is_raw:  # A file may have wrapping that the training texts lacked.
+        cleaner = cleaner.extend(Cleaner.learn(texts).recurring)
+    content = classifier.read(texts, cleaner, classifier.choose_encoder(encoder))
     if source:
-        content = _strip_own_footers(content)
         content.foreign.check(source)
     probabilities, labels = classifier.predict_content(
         content, abstention=abstention, min_precision=min_precision, encoder=encoder
@@ -87,17 +90,6 @@ def ask_classifier(
         return answers
     words = find_deciding_words(classifier, blank_foreign(content), encoder)
     return replace(answers, deciding_words=words)
-
-
-def _strip_own_footers(content: Content) -> Content:
-    """A file may have wrapping that the training texts lacked."""
-    if content.cleaner.is_raw:
-        return content
-    cleaner = content.cleaner.extend(Cleaner.learn(content.originals).recurring)
-    if cleaner == content.cleaner:
-        return content
-    said = cleaner.clean(content.originals)
-    return Content(content.originals, said, cleaner, replace(content.foreign, texts=said))
 
 
 def _ask_textcat(nlp: Language, name: str, texts: Sequence[str]) -> Answers:

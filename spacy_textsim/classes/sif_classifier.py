@@ -155,14 +155,8 @@ class SifClassifier(FitsHeads):
             is out of range.
         """
         given, chosen = list_texts(texts), self.choose_encoder(encoder)
-        return self._predict(
-            self._read(given, raw, chosen), given, chosen, abstention, min_precision
-        )
-
-    def read(
-        self, texts: Iterable[Text], *, raw: bool = False, encoder: EncoderChoice = None
-    ) -> Content:
-        return self._read(texts, raw, self.choose_encoder(encoder))
+        content = self.read(given, RAW if raw else self.cleaner, chosen)
+        return self._predict(content, given, chosen, abstention, min_precision)
 
     def predict_content(
         self,
@@ -175,8 +169,8 @@ class SifClassifier(FitsHeads):
         chosen = self.choose_encoder(encoder)
         return self._predict(content, content.texts, chosen, abstention, min_precision)
 
-    def _read(self, texts: Iterable[Text], raw: bool, encoder: JobEncoder | None) -> Content:
-        strings, cleaner = get_strings(texts), RAW if raw else self.cleaner
+    def read(self, texts: Iterable[Text], cleaner: Cleaner, encoder: JobEncoder | None) -> Content:
+        strings = get_strings(texts)
         said = cleaner.clean(strings)
         # Earlier releases let it learn any language by its spelling, and it answers as it did.
         if "cleaner" not in self.cfg:

@@ -46,9 +46,7 @@ def make_labels(
 ) -> dict[str, pa.Array]:
     from ..classes.answers import ask_classifier
 
-    if cleaner:
-        texts, settings = cleaner.clean(texts), settings | {"raw": True}
-    answers = ask_classifier(nlp, texts, encoder=encoder, **settings)
+    answers = ask_classifier(nlp, texts, encoder=encoder, cleaner=cleaner, **settings)
     label = pa.array(answers.classes).type
     types = {
         "predicted_label": label,

@@ -23,7 +23,7 @@ from .groups import prepare_sure, settle_pairs
 from .likely import choose_threshold, list_standings, score_pairs, settle_likely
 from .links import Judge, Kind, choose_kind, join_links
 from .memory import count_row_bytes, measure_room
-from .neighbours import choose_crowded, choose_open, link_neighbours
+from .neighbours import choose_crowded, choose_open, cut_shards, link_neighbours
 from .outcomes import add_differences, list_fates, look_up
 from .partitions import NO_TEXTS, Homes
 from .repeats import link_repeats
@@ -82,8 +82,10 @@ def _find_tiers(
     informed = inform(judge, keep("frequencies", lambda: count_frequencies(texts, repeats)))
 
     def search(name: str, entries: dd.DataFrame, again: bool) -> tuple[dd.DataFrame, dd.DataFrame]:
+        # A shuffle ties each shard to a worker. Once they are kept, a free worker takes the next.
+        shards = keep(f"{name} shards", lambda: cut_shards(entries, homes, informed, shard_rows))
         # Kept before the shuffle, which starts over whenever a worker is lost.
-        by_shard = keep(name, lambda: link_neighbours(entries, homes, informed, shard_rows, again))
+        by_shard = keep(name, lambda: link_neighbours(shards, informed, again))
         verdicts = choose_kind(by_shard, Kind.PASSED, Kind.UNVERIFIABLE, Kind.CROWDED)
         return by_shard, keep(f"{name} by row", lambda: homes.send(verdicts))
 

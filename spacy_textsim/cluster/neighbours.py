@@ -47,18 +47,21 @@ def _choose_crowded(entries: pd.DataFrame, neighbours: pd.DataFrame) -> pd.DataF
     return entries[(keys != 0) & (entries["is_query"] | entries["is_target"])]
 
 
-def link_neighbours(
-    entries: dd.DataFrame, homes: Homes, judge: Delayed, shard_rows: int, is_second_look: bool
+def cut_shards(
+    entries: dd.DataFrame, homes: Homes, judge: Delayed, shard_rows: int
 ) -> dd.DataFrame:
-    """A partition of links for each shard."""
     per_shard = AMPLE_SAMPLE * shard_rows / max(homes.row_count, 1)
     per_shard = np.clip(per_shard, MIN_SAMPLE_ROWS_PER_SHARD, SAMPLE_ROWS_PER_SHARD)
     share = min(1.0, float(per_shard) / shard_rows)
     sample = apply(_draw, _NO_ENTRIES, entries, share).repartition(npartitions=1).to_delayed()[0]
     sharding = dask.delayed(_learn)(sample, judge, share * shard_rows).compute()
     addressed = apply(_address, _NO_ENTRIES.assign(part=0), entries, judge, sharding)
-    shards = route(addressed, sharding.count)
-    return apply(_search, NO_LINKS, shards, judge, sharding.divides_groups, is_second_look)
+    return route(addressed, sharding.count).assign(has_borders=sharding.divides_groups)
+
+
+def link_neighbours(shards: dd.DataFrame, judge: Delayed, is_second_look: bool) -> dd.DataFrame:
+    """A partition of links for each shard."""
+    return apply(_search, NO_LINKS, shards, judge, is_second_look)
 
 
 def _draw(entries: pd.DataFrame, share: float) -> pd.DataFrame:
@@ -90,9 +93,7 @@ def _address(entries: pd.DataFrame, judge: Judge, sharding: Sharding) -> pd.Data
     return pd.concat(addressed, ignore_index=True)
 
 
-def _search(
-    shard: pd.DataFrame, judge: Judge, has_borders: bool, is_second_look: bool
-) -> pd.DataFrame:
+def _search(shard: pd.DataFrame, judge: Judge, is_second_look: bool) -> pd.DataFrame:
     rows, *roles = (shard[name].to_numpy() for name in ("row", "group", "is_query", "is_target"))
     if not shard["is_query"].any():
         return NO_LINKS
@@ -102,7 +103,7 @@ def _search(
     pairs, is_close = (search.narrow() if is_second_look else search).find_pairs()
     verdicts.add(pairs[is_close])
     # A border may run through a template. Then even distant neighbours show that a row is of one.
-    is_crowded = search.mark_crowded(pairs if has_borders else pairs[is_close])
+    is_crowded = search.mark_crowded(pairs if shard["has_borders"].any() else pairs[is_close])
     return join_links(
         report_verdicts(verdicts, rows),
         make_links(Kind.CROWDED, rows[is_crowded]),

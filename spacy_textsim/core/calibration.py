@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from .threads import ONE_BLAS_THREAD
+
 # A fit may flatten the logits, but not turn them round.
 _RISING_LINE = [(0.01, None), (None, None)]
 
@@ -60,4 +62,5 @@ def minimize_near(
         (loss, gradient), shift = measure_loss(weights), weights - usual
         return loss + pull * shift @ shift / 2, gradient + pull * shift
 
-    return minimize(add_pull, np.array(usual, float), jac=True, **options).x.tolist()
+    with ONE_BLAS_THREAD:
+        return minimize(add_pull, np.array(usual, float), jac=True, **options).x.tolist()

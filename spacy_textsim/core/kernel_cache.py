@@ -69,7 +69,7 @@ class KernelCache(FunctionCache):
         return FileLock(Path(self.cache_path, f"{self._impl.kernel_name}.lock"))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        """numba would first import all that it needs to compile, which takes a third of a second."""
+        """numba would first import all that it needs to compile, which is slow."""
         rtsys.initialize(context)
         with self._guard_against_spurious_io_errors():
             return self._load_overload(signature, context)

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from ..core.compiled import helper, kernel
-from ..core.threads import map_in_threads
+from ..core.threads import ONE_BLAS_THREAD, map_in_threads
 
 NO_ROW = -1
 QUERY_BLOCK = 256
@@ -104,5 +103,5 @@ def share_queries(search_batch: Callable[[slice], None], count: int, size: int) 
         for batch in batches:
             search_batch(batch)
         return
-    with threadpool_limits(1, "blas"):
+    with ONE_BLAS_THREAD:
         map_in_threads(search_batch, batches, "Searching")

@@ -68,17 +68,17 @@ class CharacterMap:
 
     def prepare(
         self, codes: np.ndarray, bounds: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray | None]:
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray | None]:
         """Learn the new code points, and normalise the runs that depend on their context.
 
-        If there are any, the second array says where in `codes` each new code came from.
+        Gives the new codes and bounds, and if they differ, where in `codes` each new one came from.
         """
         positions = _find_unsure(codes, self.entries)
         if len(positions):
             self._learn(set(codes[positions[self.entries[codes[positions]] == UNSEEN]].tolist()))
             positions = positions[self.entries[codes[positions]] >> KIND_SHIFT == CONTEXTUAL]
         if not len(positions):
-            return codes, None
+            return codes, bounds, None
         starts, ends = self._find_runs(codes, bounds, positions)
         data, spans = codes.tobytes(), zip((4 * starts).tolist(), (4 * ends).tolist(), strict=True)
         respelt = [self._respell(data[start:end]) for start, end in spans]
@@ -93,7 +93,7 @@ class CharacterMap:
         prepared[is_new] = new_codes
         origins[is_new] += steps
         prepared.flags.writeable = False  # As `codes` are, so that one compiled kernel serves both.
-        return prepared, origins
+        return prepared, origins.searchsorted(bounds), origins
 
     def _find_runs(
         self, codes: np.ndarray, bounds: np.ndarray, positions: np.ndarray

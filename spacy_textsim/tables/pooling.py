@@ -47,7 +47,10 @@ def add_scaled_rows(
         second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
         i, j, k, m = ids[first], ids[second], ids[third], ids[fourth]
         w_i, w_j = scales[first], scales[second] * np.float32(second > first)
-        w_k, w_m = scales[third] * np.float32(third > second), scales[fourth] * np.float32(fourth > third)
+        w_k, w_m = (
+            scales[third] * np.float32(third > second),
+            scales[fourth] * np.float32(fourth > third),
+        )
         for column in range(rows.shape[1]):
             total = out[target, column] + w_i * np.float32(rows[i, column])
             total += w_j * np.float32(rows[j, column])
@@ -73,8 +76,8 @@ def _merge_repeats(
 
     Ids that share a slot of `places` may stay apart, which costs only time.
     """
-    for slot in range(_MERGE_SLOTS):
-        places[slot] = start
+    for free in range(_MERGE_SLOTS):
+        places[free] = start
     end = np.uint64(start + 1)
     for position in range(np.uint64(start + 1), np.uint64(stop)):
         row, scale = ids[position], scales[position]
@@ -108,6 +111,16 @@ def dot_rows(left: np.ndarray, left_row: int, right: np.ndarray, right_row: int)
     for column in range(left.shape[1]):
         total += left[left_row, column] * right[right_row, column]
     return total
+
+
+@helper
+def find_largest(values: np.ndarray, start: int, stop: int) -> int:
+    """numba's own `argmax` is slow to compile, and loading a kernel with it imports SciPy."""
+    best = start
+    for position in range(start + 1, stop):
+        if values[position] > values[best]:
+            best = position
+    return best
 
 
 @kernel

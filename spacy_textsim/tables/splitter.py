@@ -115,8 +115,7 @@ class Splitter:
         )
 
     def _split_codes(self, known: CharacterMap, codes: np.ndarray, bounds: np.ndarray) -> Words:
-        prepared, origins = known.prepare(codes, bounds)
-        starts = bounds if origins is None else origins.searchsorted(bounds)
+        prepared, starts, origins = known.prepare(codes, bounds)
         words = Words(*split_codes(prepared, starts, known.entries, self.pieces, self.unknown_id))
         if origins is not None:
             (sure,) = (words.ranges[:, 0] != UNSURE).nonzero()

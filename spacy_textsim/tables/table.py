@@ -9,7 +9,7 @@ from ..core.errors import TextsimError
 from ..core.storage import pack
 from ..core.threads import count_threads, map_in_threads
 from .pooling import pool, split_and_pool
-from .splitter import Splitter, Words, measure_lengths
+from .splitter import Splitter, Words, join_codes, measure_lengths
 
 # Small enough that a batch's code points and words stay in the processor's cache.
 MAX_BATCH_CHARACTERS = 1 << 18
@@ -104,15 +104,19 @@ class Table:
         return {"tokenizer": self.splitter.tokenizer_json}
 
     def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
-        splitter = self.splitter
-        if splitter.characters is None:
+        characters = self.splitter.characters
+        if characters is None:
             out[:] = self._look_up_and_pool(texts)
             return
+        tables = characters.entries, self.splitter.pieces, self.splitter.unknown_id
         utf32 = "".join(texts).encode("utf-32-le", "surrogatepass")
-        entries, pieces, unknown = splitter.characters.entries, splitter.pieces, splitter.unknown_id
-        if split_and_pool(utf32, lengths, entries, pieces, unknown, self.rows, self.weights, out):
+        if split_and_pool(utf32, lengths, *tables, self.rows, self.weights, out):
             unsure = np.flatnonzero(np.isnan(out[:, 0])).tolist()
-            out[unsure] = self._look_up_and_pool([texts[at] for at in unsure])
+            rest, again = [texts[at] for at in unsure], out[unsure]
+            codes, starts, _ = characters.prepare(*join_codes(rest))
+            utf32, lengths = codes.tobytes(), np.diff(starts)
+            needs_library = split_and_pool(utf32, lengths, *tables, self.rows, self.weights, again)
+            out[unsure] = self._look_up_and_pool(rest) if needs_library else again
 
     def _look_up_and_pool(self, texts: Sequence[str]) -> np.ndarray:
         words, rows, weights = self.look_up(texts, by_word=False)

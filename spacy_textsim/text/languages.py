@@ -5,8 +5,8 @@ Alone, a detector is slow, and takes product titles, names and jargon for foreig
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import compress, repeat
 from math import log10
 from operator import not_
@@ -40,23 +40,28 @@ _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"[.!?:]\s|\n")
 
 
-def find_other_languages(texts: Sequence[str], lang: str, hint: bool = False) -> dict[int, str]:
+def find_other_languages(
+    texts: Sequence[str], lang: str, hint: bool = False, least: int = 1
+) -> dict[int, str]:
     """The positions of the texts that are plainly not in `lang`, with their languages' codes.
 
-    With `hint`, one word is enough. That suits a verdict which rests on many texts.
+    With `hint`, one word is enough. That suits a verdict which rests on many texts. If fewer than
+    `least` can be, none is given, which spares loading the detector.
     """
     doubtful: Any = range(len(texts))
     if lang in _OWN_SIGNS:
         signs = map(re.compile(_OWN_SIGNS[lang]).search, texts, repeat(0), repeat(READ_CHARACTERS))
         doubtful = compress(doubtful, map(not_, signs))
-    telltales, found = load_telltales(lang), {}
+    telltales, trials = load_telltales(lang), {}
     for position in doubtful:
         text = texts[position][:READ_CHARACTERS]
         if text.isascii() and not hint and telltales.isdisjoint(text.lower().split()):
             continue
-        if other := _detect(text, lang, hint):
-            found[position] = other
-    return found
+        if trial := _prepare_trial(text, lang, hint):
+            trials[position] = trial
+    if len(trials) < least:
+        return {}
+    return {position: other for position, trial in trials.items() if (other := trial())}
 
 
 @cache
@@ -67,15 +72,22 @@ def name_language(code: str) -> str:
     return next(names, code).partition(" (")[0]
 
 
-def _detect(text: str, lang: str, hint: bool) -> str:
+def _prepare_trial(text: str, lang: str, hint: bool) -> Callable[[], str] | None:
+    """The call that asks the detector, if the text gives cause for one."""
     text = unicodedata.normalize("NFC", _CODE.sub(" ", text))
     words = _list_plain_words(text)
     other_letters = count_other_letters("".join(words), lang)
     if other_letters > 1 and 3 * other_letters > sum(map(str.isalpha, text)):
-        best = _load_detector().classify(text)[0]
-        return best if get_script(best) != get_script(lang) else ""
-    if not _has_telltales(words, lang, hint):
-        return ""
+        return partial(_detect_script, text, lang)
+    return partial(_detect_words, words, lang, hint) if _has_telltales(words, lang, hint) else None
+
+
+def _detect_script(text: str, lang: str) -> str:
+    best = _load_detector().classify(text)[0]
+    return best if get_script(best) != get_script(lang) else ""
+
+
+def _detect_words(words: Sequence[str], lang: str, hint: bool) -> str:
     ranked = _load_detector().rank(" ".join(words))
     best, probability = ranked[0]
     if best == lang:

@@ -6,6 +6,7 @@ import numpy as np
 from spacy.language import Language
 
 from ..core.errors import TextsimError
+from ..core.threads import ONE_BLAS_THREAD
 from ..vectors.job_encoder import lend_table
 from .description import name_topics
 from .discovery import Discovery
@@ -30,7 +31,8 @@ def add_topics(
     taken = {label.lower() for topic in saved for label in (topic.label, topic.found_label)}
     seeds = [seed for seed in seeds if seed.lower() not in taken]
     min_size = max(MIN_SIZE, round(len(content.texts) ** 0.5 / 10))
-    found = Discovery(view, model, seeds, count, min_size, collection.seed).run(sample)
+    with ONE_BLAS_THREAD:
+        found = Discovery(view, model, seeds, count, min_size, collection.seed).run(sample)
     model = replace(model, usual_fit=found.usual_fit)
     topic_of, fits = collection.spread(view, sample, found.topics, found.fits, model.sure_fit)
     numbers = _number_by_size(topic_of, len(saved), len(seeds))

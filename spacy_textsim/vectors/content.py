@@ -21,7 +21,7 @@ class Content:
     cleaner: Cleaner
     foreign: Foreign
 
-    @property
+    @cached_property
     def is_foreign(self) -> np.ndarray:
         return self.foreign.languages != ""
 

@@ -57,12 +57,13 @@ class Foreign:
         rows = np.random.default_rng(0).choice(count, min(count, SAMPLED_TEXTS), replace=False)
         openings = (self.texts[row][:SAMPLED_CHARACTERS] for row in rows.tolist())
         sample = [text for text in openings if keep_wording(text).strip()]
-        found = self._find(sample)
+        most = len(sample) // 2 + 1
+        found = self._find(sample, least=most)
         # Short rows prove little one by one, but much together. A handful of rows proves nothing.
-        if len(sample) > NAMED_ROWS and 2 * len(found) <= len(sample):
-            found = self._find(sample, hint=True)
+        if len(sample) > NAMED_ROWS and len(found) < most:
+            found = self._find(sample, hint=True, least=most)
         causes = []
-        if 2 * len(found) > len(sample):
+        if len(found) >= most:
             name = name_language(Counter(found.values()).most_common(1)[0][0])
             causes.append(f"most texts are in {name}, which the model does not know")
         if self._reads_table and self.table and _knows_too_few(self.table, sample):
@@ -74,12 +75,12 @@ class Foreign:
     def _reads_table(self) -> bool:
         return not (self.encoder and self.encoder.is_named)
 
-    def _find(self, texts: Sequence[str], hint: bool = False) -> dict[int, str]:
+    def _find(self, texts: Sequence[str], hint: bool = False, least: int = 1) -> dict[int, str]:
         if self.encoder and not self._reads_table:
-            return _find_unlisted(texts, self.lang, self.encoder.languages, hint)
+            return _find_unlisted(texts, self.lang, self.encoder.languages, hint, least)
         if self.lang == MULTILINGUAL:
             return {}
-        found = find_other_languages(texts, self.lang, hint)
+        found = find_other_languages(texts, self.lang, hint, least)
         return {row: code for row, code in found.items() if not _has_words_of(self.table, code)}
 
 
@@ -104,13 +105,13 @@ def describe_foreign(counts: Counter[str], first_rows: Sequence[int]) -> str:
 
 
 def _find_unlisted(
-    texts: Sequence[str], lang: str, listed: Sequence[str], hint: bool
+    texts: Sequence[str], lang: str, listed: Sequence[str], hint: bool, least: int
 ) -> dict[int, str]:
     """An encoder whose card lists no language is taken to know them all."""
     if not listed:
         return {}
     known = set(map(get_wordfreq_name, listed))
-    found = find_other_languages(texts, lang if lang in listed else listed[0], hint)
+    found = find_other_languages(texts, lang if lang in listed else listed[0], hint, least)
     return {row: code for row, code in found.items() if get_wordfreq_name(code) not in known}
 
 

@@ -57,7 +57,13 @@ def test_a_rerun_skips_finished_stages_and_gives_one_machines_answer(
     assert not Path("out/_SUCCESS").exists()
 
     monkeypatch.setattr(dataset, "_copy", fail)
-    for finished in ("link_repeats", "count_frequencies", "link_neighbours", "weigh_pairs"):
+    for finished in (
+        "link_repeats",
+        "count_frequencies",
+        "cut_shards",
+        "link_neighbours",
+        "weigh_pairs",
+    ):
         monkeypatch.setattr(duplicates, finished, fail)
     with caplog.at_level(logging.INFO, "spacy_textsim"):
         marked = textsim("dedupe", "in", "--id-column", "id")

@@ -41,3 +41,26 @@ def test_only_a_command_with_a_cache_starts_processes_and_only_once(monkeypatch)
         with run.compiling(is_kept), run.compiling(is_kept):
             pass
     assert started == ["dedupe"]
+
+
+def test_a_process_passes_over_the_kernels_that_another_has_claimed(monkeypatch):
+    compiled, names = [], [name for name, _ in first_run.list_kernels("embed")]
+    monkeypatch.setattr(first_run, "compile_kernel", lambda name, _: compiled.append(name))
+    with pkgutil.resolve_name(names[0])._cache.claim():
+        first_run.compile_unclaimed("embed")
+    assert compiled == names[1:]
+    first_run.compile_unclaimed("embed", goes_on=lambda: names[0] not in compiled)
+    assert compiled == [*names[1:], names[0]]
+
+
+def test_loading_the_compiled_kernels_does_not_import_the_compiler():
+    code = """
+import sys
+from spacy_textsim.core.first_run import compile_unclaimed
+
+for command in "dedupe", "keyphrases":
+    compile_unclaimed(command)
+print("numba.np.linalg" in sys.modules)
+"""
+    printed = [subprocess.check_output([sys.executable, "-c", code]).strip() for _ in range(2)]
+    assert printed[1] == b"False"

@@ -91,3 +91,18 @@ def test_a_damaged_or_later_file_is_refused(table, monkeypatch):
     monkeypatch.setattr(storage, "FORMAT_VERSION", 0)
     with pytest.raises(TextsimError, match="Upgrade"):
         table_from_bytes(data)
+
+
+def test_a_vector_is_the_weighted_sum_at_any_length_and_with_any_repeats(table, tickets):
+    random = np.random.default_rng(0)
+    words = [*" ".join(tickets).split(), *table.splitter.list_vocabulary()[::9], "cafe\u0301", "한"]
+    pools = words[:3], words[:60], words
+    texts = [
+        " ".join(random.choice(pool, size))
+        for pool in pools
+        for size in (*range(1, 9), 47, 48, 3000)
+    ]
+    for text, vector in zip(texts, table.encode(texts), strict=True):
+        ids = table.splitter.tokenizer.encode(text, add_special_tokens=False).ids
+        expected = table.weights[ids].astype(float) @ table.rows[ids]
+        assert vector == pytest.approx(expected / (np.linalg.norm(expected) or 1), abs=1e-5)

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from spacy_textsim.text import languages
 from spacy_textsim.text.languages import find_other_languages, name_language
 from spacy_textsim.text.telltales import find_telltales, load_telltales
 
@@ -48,3 +49,10 @@ def test_the_packaged_telltales_are_current():
 def test_a_verdict_does_not_depend_on_the_batch(texts):
     alone = [find_other_languages([text], "en").get(0) for text in texts]
     assert list(map(find_other_languages(texts, "en").get, range(len(texts)))) == alone
+
+
+def test_too_few_suspects_are_not_tried(monkeypatch):
+    texts = ["Ich habe meine Karte verloren und brauche eine neue", "Lost card", "New card please"]
+    assert find_other_languages(texts, "en", least=1) == {0: "de"}
+    monkeypatch.setattr(languages, "_load_detector", None)
+    assert find_other_languages(texts, "en", least=2) == {}

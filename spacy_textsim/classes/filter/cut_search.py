@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import Ridge
 
+from ...core.threads import ONE_BLAS_THREAD
 from ...nn.svm import decide, fit_rbf_svms
 from ...tables.table import Table
 from ...tables.weighted import normalize, sum_rows, to_ranges
@@ -89,8 +90,9 @@ def search_cut(
         best = int(hits.mean(axis=1).argmax())
         return best if is_better(hits[best], hits[0], min_gain) else 0
 
-    by_power = np.vstack([measure(power, cut_rates[:1]) for power in powers])
-    power = powers[choose(by_power)]
-    by_rate = measure(power, cut_rates)
+    with ONE_BLAS_THREAD:
+        by_power = np.vstack([measure(power, cut_rates[:1]) for power in powers])
+        power = powers[choose(by_power)]
+        by_rate = measure(power, cut_rates)
     rate = cut_rates[choose(by_rate)]
     return Choice(power, rate, float(by_power[0].mean()), by_rate.mean(axis=1).tolist())

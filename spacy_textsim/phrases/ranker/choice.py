@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...core.compiled import helper, kernel
-from ...tables.pooling import dot_rows
+from ...tables.pooling import dot_rows, find_largest
 from ...tables.table import Lookup
 from ...tables.terms import DIGIT, IDEOGRAPH, Terms
 from .candidates import FIRST, STOP, TEXT
@@ -31,7 +31,6 @@ def _differ_in_endings_only(terms: Terms, first: int, other: int, count: int) ->
     return True
 
 
-@kernel
 def choose_phrases(
     terms: Terms,
     lookup: Lookup,
@@ -41,11 +40,25 @@ def choose_phrases(
     diversity: float,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The chosen candidates, text by text and best first, and their scores."""
-    chosen, scores, count = np.empty(len(merits), np.int64), np.empty(len(merits)), 0
+    order = np.lexsort((-merits, candidates[:, TEXT]))
     bounds = np.searchsorted(candidates[:, TEXT], np.arange(len(terms.bounds)))
+    return _choose(terms, lookup, candidates, merits, order, bounds, limit, diversity)
+
+
+@kernel
+def _choose(
+    terms: Terms,
+    lookup: Lookup,
+    candidates: np.ndarray,
+    merits: np.ndarray,
+    order: np.ndarray,
+    bounds: np.ndarray,
+    limit: int,
+    diversity: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    chosen, scores, count = np.empty(len(merits), np.int64), np.empty(len(merits)), 0
     for text in range(len(bounds) - 1):
-        order = np.argsort(-merits[bounds[text] : bounds[text + 1]], kind="mergesort")
-        rows = bounds[text] + order[: SHORTLIST * limit]
+        rows = order[bounds[text] : min(bounds[text + 1], bounds[text] + SHORTLIST * limit)]
         vectors = np.empty((len(rows), lookup.rows.shape[1]), np.float32)
         standing = np.empty(len(rows))
         for place, row in enumerate(rows):
@@ -54,7 +67,7 @@ def choose_phrases(
             )
             standing[place] = merits[row]
         for _ in range(min(limit, len(rows))):
-            best = int(standing.argmax())
+            best = find_largest(standing, 0, len(rows))
             if standing[best] == -np.inf:
                 break
             chosen[count], scores[count], count = rows[best], standing[best], count + 1

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ...core.compiled import kernel
 from ...core.storage import unpack
 from ...tables.characters import to_codes
+from ...tables.pooling import find_largest
 from ...tables.terms import DIGIT, Terms
 from .clues import list_clues
 from .spelling import Spelling
@@ -87,11 +88,12 @@ def _load_weights(lang: str) -> np.ndarray | None:
 def _choose_roles(clues: np.ndarray, weights: np.ndarray, is_content: np.ndarray) -> np.ndarray:
     roles, votes = np.empty(len(clues), np.int8), np.empty(NOUN + 1, np.int64)
     for term in range(len(clues)):
-        votes[:] = 0
+        for role in range(NOUN + 1):
+            votes[role] = 0
         for clue in range(clues.shape[1]):
             for role in range(NOUN + 1):
                 votes[role] += weights[clues[term, clue], role]
-        roles[term] = VERB + votes[VERB:].argmax() if is_content[term] else votes.argmax()
+        roles[term] = find_largest(votes, VERB if is_content[term] else 0, len(votes))
     return roles
 
 
@@ -104,8 +106,11 @@ def _attach_numbers(
         after, counts = term + 1, False
         if after < len(roles) and terms.follows[after]:
             start = terms.spans[after, 0]
-            is_word = terms.kinds[start] >= DIGIT
-            counts = roles[after] >= MODIFIER if is_word else terms.codes[start] in units
+            if terms.kinds[start] >= DIGIT:
+                counts = roles[after] >= MODIFIER
+            else:
+                for unit in units:
+                    counts |= terms.codes[start] == unit
         follows_word = terms.follows[term] and terms.kinds[terms.spans[term - 1, 0]] > DIGIT
         if follows_word and roles[term - 1] == NOUN and not counts:
             roles[term] = NOUN
