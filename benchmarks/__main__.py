@@ -16,7 +16,7 @@ NAMES = (
     *("classes", "classifying", "labelling", "auditing", "tagging", "tagging_ablation"),
     *("tagging_speed", "ranking", "ranking_speed", "topics", "topics_trust", "topics_speed"),
     *("wrapping", "foreign", "mends", "expanding", "encoder", "encoder_speed", "job_encoders"),
-    *("named_encoder", "sharding", "scaling", "interfaces", "chart"),
+    *("named_encoder", "sharding", "scaling", "interfaces", "growth", "chart"),
 )
 
 

@@ -4,9 +4,6 @@ Each cell is in texts a second, for 10, 1,000 and 100,000 short texts and for 20
 """
 
 import multiprocessing
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from collections import deque
@@ -15,20 +12,27 @@ from pathlib import Path
 from statistics import median
 
 import spacy
-import srsly
 
 import spacy_textsim as textsim
 
 from .contenders import load_model2vec
-from .measuring import in_new_process, read_memory, reset_peak_memory, time_once
+from .features import list_features, pair_up, write_command
+from .measuring import in_new_process, measure_command, read_memory, reset_peak_memory, time_once
 
-HEADER = "Feature", "`nlp(text)`", "`nlp.pipe`", "two processes", "bulk call", "command", "Peak MB"
+HEADER = (
+    "Feature",
+    "Called as",
+    "10 texts",
+    "1,000 texts",
+    "100,000 texts",
+    "200 long texts",
+    "Peak MB",
+)
 # The texts in an input, and how many such inputs there are. A bulk call's median counts.
 SIZES = {10: 21, 1000: 9, 100_000: 1}
 LONG_TEXTS, SENTENCES_IN_LONG = 200, 30
 # A stream of Docs is cut short after this time, and its rate so far counts.
 STREAM_SECONDS = 1.0
-PARSER = ["tok2vec", "tagger", "parser", "attribute_ruler"]
 PAIR_SETS = {"ru": "paraphraser", "zh": "afqmc"}
 
 
@@ -44,50 +48,6 @@ def make_inputs(corpora, lang):
     short = [[list(islice(stream, size)) for _ in range(count)] for size, count in SIZES.items()]
     long = [" ".join(next(stream) for _ in range(SENTENCES_IN_LONG)) for _ in range(LONG_TEXTS)]
     return warm_up, [*short, [long]]
-
-
-def pair_up(texts):
-    return list(zip(texts, texts[1:] + texts[:1], strict=True))
-
-
-def search(nlp, texts):
-    index = textsim.Index(nlp)
-    index.add(texts)
-    index.search(texts[:1])
-
-
-def list_features(nlp):
-    """Each feature's components, its bulk call and its command."""
-    get, own = nlp.get_pipe, nlp.pipe_names
-    features = {
-        "sif_vectorizer": ([], lambda texts: get("sif_vectorizer").encode(texts), "embed"),
-        "paraphrase_scorer": ([], lambda texts: textsim.compare(nlp, pair_up(texts)), "compare"),
-        "variance_word_filter": ([], None, None),
-        "sif_classifier": (
-            ["variance_word_filter"],
-            lambda texts: get("sif_classifier").classify(texts),
-            "classify",
-        ),
-        "keyphrase_ranker": (
-            [],
-            lambda texts: get("keyphrase_ranker").extract(texts),
-            "keyphrases",
-        ),
-        "keyphrase_tagger": (
-            [],
-            lambda texts: get("keyphrase_tagger").extract(texts),
-            "keyphrases" if nlp.lang == "en" else None,
-        ),
-        "semantic_unit_expander": (PARSER, None, None),
-    }
-    yield "the tokenizer alone", [], None, None
-    for name, (needs, bulk, command) in features.items():
-        if name in own:
-            yield f"`{name}`", ["sif_vectorizer", *needs, name], bulk, command
-    yield "all the components", own, None, None
-    yield "duplicates", None, lambda texts: textsim.find_duplicates(nlp, texts), "dedupe"
-    yield "index and search", None, lambda texts: search(nlp, texts), "search"
-    yield "topics", None, lambda texts: textsim.find_topics(nlp, texts), "topics"
 
 
 def time_stream(process, texts):
@@ -122,17 +82,19 @@ def measure_streams(nlp, enabled, warm_up, inputs):
     if enabled[-1:] == ["paraphrase_scorer"]:
         prepare = lambda texts: [textsim.join_pair(*pair) for pair in pair_up(texts)]  # noqa: E731
     deque(nlp.pipe(prepare(warm_up), disable=disable), 0)  # Forked workers then start warm.
-    processes = [
-        lambda texts: (nlp(text, disable=disable) for text in texts),
-        lambda texts: nlp.pipe(texts, disable=disable, batch_size=256),
-        lambda texts: nlp.pipe(texts, disable=disable, batch_size=256, n_process=2),
-    ]
-    return [
-        in_fork(
+    processes = {
+        "`nlp(text)`": lambda texts: (nlp(text, disable=disable) for text in texts),
+        "`nlp.pipe`": lambda texts: nlp.pipe(texts, disable=disable, batch_size=256),
+        "two processes": lambda texts: nlp.pipe(
+            texts, disable=disable, batch_size=256, n_process=2
+        ),
+    }
+    return {
+        name: in_fork(
             lambda texts, process=process: time_stream(process, prepare(texts)), warm_up, inputs
         )
-        for process in processes
-    ]
+        for name, process in processes.items()
+    }
 
 
 def measure_bulk(call, warm_up, inputs):
@@ -142,41 +104,23 @@ def measure_bulk(call, warm_up, inputs):
     return in_fork(measure, warm_up, inputs, repeats=None)
 
 
-def measure_command(command, model, inputs):
+def time_command(feature, inputs):
     rates, peaks = [], []
     for texts, *_ in inputs:
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "rows.jsonl")
-            rows = [{"text1": one, "text2": other} for one, other in pair_up(texts)]
-            srsly.write_jsonl(
-                path, rows if command == "compare" else ({"text": text} for text in texts)
-            )
-            last = {"embed": ["-o", Path(folder, "out.npy")], "search": [texts[0][:40]]}
-            arguments = [
-                command,
-                path,
-                *(["--model", model] if model else []),
-                *last.get(command, []),
-            ]
-            start = time.perf_counter()
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            process = subprocess.Popen([sys.executable, "-m", "spacy_textsim", *arguments], **quiet)
-            _, status, usage = os.wait4(process.pid, 0)
-            if status:
-                raise subprocess.CalledProcessError(status, arguments)
-            rates.append(len(texts) / (time.perf_counter() - start))
-            peaks.append(usage.ru_maxrss / 1024)
+            seconds, peak = measure_command(write_command(feature, texts, Path(folder)))
+        rates.append(len(texts) / seconds)
+        peaks.append(peak)
     return rates, max(peaks)
 
 
-def format_rate(rate):
-    rounded = float(f"{rate:.2g}")
-    return f"{rounded / 1000:g}k" if rounded >= 1000 else f"{rounded:g}"
-
-
-def format_line(name, cells):
-    shown = [" / ".join(map(format_rate, cell[0])) if cell else "" for cell in cells]
-    return f"| {name} | {' | '.join(shown)} | {max(cell[1] for cell in cells if cell):,.0f} |"
+def format_lines(name, cells):
+    first = name, f"{max(peak for _, peak in cells.values()):,.0f}"
+    for interface, (rates, _) in cells.items():
+        rounded = [float(f"{rate:.2g}") for rate in rates]
+        shown = [f"{rate:,.0f}" if rate >= 10 else f"{rate:g}" for rate in rounded]
+        yield f"| {' | '.join([first[0], interface, *shown, first[1]])} |".replace("  ", " ")
+        first = "", ""
 
 
 def run_peers(corpora, nlp, warm_up, inputs):
@@ -190,43 +134,36 @@ def run_peers(corpora, nlp, warm_up, inputs):
         fasttext = train_fasttext(*corpora.read_classes("banking77", "train"))
         calls["fastText"] = lambda texts: classify_with_fasttext(fasttext, texts)
         small = spacy.load("en_core_web_sm")
-        yield (
-            "peer: en_core_web_sm",
-            [*measure_streams(small, small.pipe_names, warm_up, inputs), None, None],
-        )
+        yield "en_core_web_sm", measure_streams(small, small.pipe_names, warm_up, inputs)
         extract = yake.KeywordExtractor(top=10).extract_keywords
         cell = in_fork(
             lambda texts: time_stream(lambda fed: map(extract, fed), texts), warm_up, inputs
         )
-        yield "peer: YAKE", [cell, None, None, None, None]
+        yield "YAKE", {"one text a call": cell}
     for name, call in calls.items():
-        yield f"peer: {name}", [None] * 3 + [measure_bulk(call, warm_up, inputs), None]
+        yield name, {"bulk call": measure_bulk(call, warm_up, inputs)}
 
 
 def measure_language(corpora, lang):
     folder = Path("training", f"pipeline_{lang}")
     nlp, (warm_up, inputs) = spacy.load(folder), make_inputs(corpora, lang)
-    features = list(list_features(nlp))
-    if lang == "en":
-        ranker = nlp.add_pipe("keyphrase_ranker", config={"key": "ranked"})
-        features.append(("`keyphrase_ranker`", ["keyphrase_ranker"], ranker.extract, "keyphrases"))
-    for name, enabled, bulk, command in features:
-        # English commands use the embedded model, unless they need a trained component.
-        is_trained = name in ("`sif_classifier`", "`keyphrase_tagger`")
-        model = folder if is_trained or lang != "en" else None
-        cells = [None] * 3 if enabled is None else measure_streams(nlp, enabled, warm_up, inputs)
-        cells += [bulk and measure_bulk(bulk, warm_up, inputs)]
-        cells += [command and measure_command(command, model, inputs)]
-        yield format_line(f"{lang}: {name}", cells)
+    print(f"| {lang} |", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for feature in list_features(nlp, folder, warm_up, Path(scratch)):
+            cells = {}
+            if feature.components is not None:
+                cells |= measure_streams(feature.nlp, feature.components, warm_up, inputs)
+            if feature.bulk:
+                cells["bulk call"] = measure_bulk(feature.bulk, warm_up, inputs)
+            if feature.command:
+                cells["command"] = time_command(feature, inputs)
+            print(*format_lines(feature.name, cells), sep="\n", flush=True)
     for name, cells in run_peers(corpora, nlp, warm_up, inputs):
-        yield format_line(f"{lang} {name}", cells)
-
-
-def list_lines(corpora, lang):
-    return list(measure_language(corpora, lang))
+        print(*format_lines(f"{name} (peer)", cells), sep="\n", flush=True)
 
 
 def run(corpora):
     for lang in ("en", "ru", "zh"):
         # A child inherits its parent's memory, which must not hold another language's.
-        yield from in_new_process(list_lines, corpora, lang)
+        in_new_process(measure_language, corpora, lang)
+    return ()

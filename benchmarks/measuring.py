@@ -1,6 +1,8 @@
 import multiprocessing
+import os
 import re
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -39,6 +41,16 @@ def race(works: Sequence[Callable[[Any], Any]], inputs: Sequence[Any]) -> list[f
 
 def run_command(*arguments: str | Path) -> str:
     return subprocess.run(arguments, check=True, capture_output=True, text=True).stdout
+
+
+def measure_command(arguments: Sequence[str | Path]) -> tuple[float, float]:
+    """The seconds and the peak MB of a `textsim` command."""
+    start, quiet = time.perf_counter(), subprocess.DEVNULL
+    command = [sys.executable, "-m", "spacy_textsim", *arguments]
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(status, command)
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def in_new_process(work: Callable[..., Any], *arguments: Any) -> Any:

@@ -41,6 +41,11 @@ class _DigestInName(CompileResultCacheImpl):
 class KernelCache(FunctionCache):
     _impl_class = _DigestInName
 
+    def __init__(self, function: Callable) -> None:
+        super().__init__(function)
+        # Older numba goes by the file's time, which copying into an image may change.
+        self._cache_file._source_stamp = self._impl.digest
+
     @property
     def has_entries(self) -> bool:
         return Path(self.cache_path, f"{self._impl.filename_base}.nbi").is_file()

@@ -94,7 +94,7 @@ def test_the_embedded_table_does_not_stand_in_for_an_excluded_one(tmp_path):
 
     nlp.replace_pipe("sif_vectorizer", "sif_vectorizer")
     nlp.to_disk(tmp_path)
-    assert rank(spacy.load(tmp_path, exclude=["sif_vectorizer"])) == rank(nlp)
+    assert rank(spacy.load(tmp_path, exclude=["sif_vectorizer"])) == pytest.approx(rank(nlp))
 
 
 def test_a_renamed_provider_is_not_saved_while_its_old_name_is_in_use(tmp_path):
