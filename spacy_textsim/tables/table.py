@@ -15,6 +15,7 @@ from .splitter import Splitter, Words, join_codes, measure_lengths
 MAX_BATCH_CHARACTERS = 1 << 18
 # Large enough to be worth a thread.
 MIN_BATCH_CHARACTERS = 1 << 13
+_SAMPLED_TEXTS = 16
 
 
 class Lookup(NamedTuple):
@@ -79,9 +80,13 @@ class Table:
         if len(texts) == 1:
             self._encode_batch(texts, np.array([len(texts[0])]), out)
             return out
-        lengths = measure_lengths(texts)
-        batches = cut_batches(lengths)
-        map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
+        if len(texts) <= _SAMPLED_TEXTS:
+            self._encode_part(texts, out)
+            return out
+        # Fetching a string from memory takes a while, so only its own thread does that.
+        sample = texts[:: len(texts) // _SAMPLED_TEXTS]
+        parts = cut_batches(np.full(len(texts), sum(map(len, sample)) // len(sample)))
+        map_in_threads(lambda at: self._encode_part(texts[at], out[at]), parts)
         return out
 
     def compute_cosines(self, texts1: Sequence[str], texts2: Sequence[str]) -> np.ndarray:
@@ -102,6 +107,14 @@ class Table:
 
     def _get_settings(self) -> dict[str, Any]:
         return {"tokenizer": self.splitter.tokenizer_json}
+
+    def _encode_part(self, texts: Sequence[str], out: np.ndarray) -> None:
+        lengths = measure_lengths(texts)
+        if lengths.sum() <= 2 * MAX_BATCH_CHARACTERS:
+            self._encode_batch(texts, lengths, out)
+        else:
+            batches = cut_batches(lengths)
+            map_in_threads(lambda at: self._encode_batch(texts[at], lengths[at], out[at]), batches)
 
     def _encode_batch(self, texts: Sequence[str], lengths: np.ndarray, out: np.ndarray) -> None:
         characters = self.splitter.characters

@@ -15,7 +15,7 @@ from ..core.errors import TextsimError
 from ..core.links import Provider, get_link
 from ..core.pipes import BatchPipe
 from ..core.storage import unpack
-from ..core.texts import Text, get_string, get_strings, is_dummy_corpus
+from ..core.texts import Text, get_string, get_strings, is_dummy_corpus, list_texts
 from ..tables.recipe import Recipe
 from ..tables.saved import table_from_state
 from ..tables.table import Table
@@ -34,7 +34,7 @@ class SifVectorizer(Provider, BatchPipe):
     role = "vectorizer"
     file_name = "table.safetensors"
     # Docs that wait for a larger batch leave the cache and burden the garbage collector.
-    max_batch_size = 64
+    max_batch_size = 32
     # Pipelines that were stored in format 1 do not, so that they answer as they did.
     borrows_encoder = True
 
@@ -114,7 +114,11 @@ class SifVectorizer(Provider, BatchPipe):
             return self._encode([texts])[0]
         if isinstance(texts, Text):
             return self.encode(get_string(texts))
-        return self._encode(get_strings(texts))
+        listed: list[Any] = list_texts(texts)
+        try:  # Checking each one's type first would take a tenth of the time.
+            return self._encode(listed)
+        except TypeError:
+            return self._encode(get_strings(listed))
 
     def similarity(self, text1: Text, text2: Text) -> float:
         """Measure how close two texts are in meaning.

@@ -198,3 +198,14 @@ def test_wrong_input_says_what_to_do(nlp, add):
         spacy.blank("de").add_pipe("sif_vectorizer").encode(["Hallo"])
     with pytest.raises(TextsimError, match="at least 10 texts"):
         add(common_components=1)[1].fit(["owls hunt", "mice hide"])
+
+
+@pytest.mark.parametrize("count", [0, 3, 3000])
+def test_an_item_that_is_no_string_is_read_or_named_wherever_it_stands(count):
+    nlp = spacy.blank("en")
+    encode, texts = nlp.add_pipe("sif_vectorizer").encode, ["my card is late"] * count
+    for item, string in (None, ""), (float("nan"), ""), (nlp.make_doc("a b"), "a b"):
+        assert np.array_equal(encode([*texts, item]), encode([*texts, string]))
+    for item in b"bytes", ["list"], 7:
+        with pytest.raises(TextsimError, match=f"Text {count} is"):
+            encode([*texts, item])
