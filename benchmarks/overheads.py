@@ -26,15 +26,15 @@ print(1000 * (time.perf_counter() - start))
 def run(corpora):
     texts = list(dict.fromkeys(corpora.split_sentences()))
     pipelines = make_pipeline(), spacy.blank("en")
-    parts = [texts[start : start + 10_000] for start in range(0, 140_000, 10_000)]
+    parts = [texts[start : start + 2000] for start in range(0, 140_000, 2000)]
     ours, theirs = race(
-        [lambda part, nlp=nlp: deque(nlp.pipe(part), 0) for nlp in pipelines], parts[:7]
+        [lambda part, nlp=nlp: deque(nlp.pipe(part), 0) for nlp in pipelines], parts[:35]
     )
-    yield Row("µs a text, `nlp.pipe`", 100 * ours, "the tokenizer alone", 100 * theirs)
+    yield Row("µs a text, `nlp.pipe`", 500 * ours, "the tokenizer alone", 500 * theirs)
     ours, theirs = race(
-        [lambda part, nlp=nlp: deque(map(nlp, part), 0) for nlp in pipelines], parts[7:]
+        [lambda part, nlp=nlp: deque(map(nlp, part), 0) for nlp in pipelines], parts[35:]
     )
-    yield Row("µs a text, `nlp(text)`", 100 * ours, "the tokenizer alone", 100 * theirs)
+    yield Row("µs a text, `nlp(text)`", 500 * ours, "the tokenizer alone", 500 * theirs)
 
     delays = [float(run_command(sys.executable, "-c", _TIME_ENTRY_POINTS)) for _ in range(5)]
     yield Row("ms to import all our entry points", median(delays))

@@ -5,7 +5,7 @@ from spacy_textsim.cluster.dedupe_job import dedupe_files
 from .measuring import Row, time_once
 from .sharding import make_job, start_workers, write_files
 
-ROWS = 1_000_000
+ROWS = 400_000
 
 
 def run(corpora):

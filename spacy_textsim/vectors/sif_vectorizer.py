@@ -34,7 +34,7 @@ class SifVectorizer(Provider, BatchPipe):
     role = "vectorizer"
     file_name = "table.safetensors"
     # Docs that wait for a larger batch leave the cache and burden the garbage collector.
-    max_batch_size = 32
+    max_batch_size = 64
     # Pipelines that were stored in format 1 do not, so that they answer as they did.
     borrows_encoder = True
 

@@ -74,8 +74,9 @@ def _spell(
     # "IT" and the "A" of "vitamin A" have become nouns.
     is_name = (roles == NOUN) & (classes & (Word.STOP | Word.NEGATION) == Word.STOP)
     listed = np.flatnonzero((classes > Word.STOP) & ~is_name)
+    listed_classes = classes[listed]
     for word_class, letter in _LETTERS.items():
-        letters[listed[classes[listed] & word_class > 0]] = ord(letter)
+        letters[listed[listed_classes & word_class.value > 0]] = ord(letter)
     is_number = (terms.kinds[starts] == DIGIT) & (letters == ord("w"))
     is_sign = (terms.kinds[starts] < DIGIT) | (ends - starts > MAX_TERM_LENGTH)
     letters[is_barred | is_number | is_sign] = ord(".")

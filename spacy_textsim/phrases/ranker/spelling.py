@@ -35,7 +35,7 @@ class Spelling:
         return totals[self.terms.spans[:, 1]] - totals[self.terms.spans[:, 0]]
 
     def is_in(self, classes: int) -> np.ndarray:
-        return self.classes & classes > 0
+        return self.classes & int(classes) > 0  # NumPy is slow to read an enum.
 
     def ends_in(self, ending: str) -> np.ndarray:
         found = self.lengths >= len(ending)
@@ -46,7 +46,11 @@ class Spelling:
 
     def after(self, marks: np.ndarray) -> np.ndarray:
         """Whether the term comes right after a marked one."""
-        return np.roll(marks, 1) & self.terms.follows
+        found = self.terms.follows.copy()
+        found[1:] &= marks[:-1]
+        return found
 
     def before(self, marks: np.ndarray) -> np.ndarray:
-        return np.roll(marks & self.terms.follows, -1)
+        found = np.zeros(len(marks), bool)
+        found[:-1] = marks[1:] & self.terms.follows[1:]
+        return found

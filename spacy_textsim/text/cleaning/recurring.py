@@ -107,10 +107,11 @@ def _list_stretches(text: str) -> Iterator[tuple[str, int, int]]:
     for part in _PART.finditer(text):
         start, end = part.span()
         joints = _JOINT.finditer(text, max(start, end - MAX_STRETCH_LENGTH), end)
+        count = 1  # of names. Once a stretch has none, neither has a shorter one.
         for at in (start, *(joint.end() for joint in joints)):
             if end - at <= MAX_STRETCH_LENGTH:
                 yield _make_key(text[at:end]), at, end
-                blanked, count = _FULL_NAME.subn("_", text[at:end])
+                blanked, count = _FULL_NAME.subn("_", text[at:end]) if count else ("", 0)
                 if count and len(_SMALL_WORD.findall(blanked)) >= 2:
                     yield _make_key(blanked), at, end
 
