@@ -147,7 +147,7 @@ def run_peers(corpora, nlp, warm_up, inputs):
 def measure_language(corpora, lang):
     folder = Path("training", f"pipeline_{lang}")
     nlp, (warm_up, inputs) = spacy.load(folder), make_inputs(corpora, lang)
-    print(f"| {lang} |", flush=True)
+    print(f"| **{lang}** |", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         for feature in list_features(nlp, folder, warm_up, Path(scratch)):
             cells = {}

@@ -43,13 +43,16 @@ def map_in_threads(
             deque(waiting, 0)  # After an error, no thread starts another item.
 
     helpers: list[Future] = []
+    # A cancelled helper stays in a busy pool's queue, and must not keep the work's arrays alive.
+    job = [work_off]
     with suppress(RuntimeError):  # A fork or the interpreter's end has just closed the pool.
         for _ in range(min(count_threads(), len(items)) - 1):
-            helpers.append(_get_pool().submit(work_off, waiting))  # noqa: PERF401
+            helpers.append(_get_pool().submit(lambda: job[0](waiting)))  # noqa: PERF401
     try:
         work_off(_follow(waiting, description, len(items)) if description else waiting)
     finally:
         errors = [helper.exception() for helper in helpers if not helper.cancel()]
+        job.clear()
     for error in filter(None, errors):
         raise error
     return results

@@ -56,10 +56,10 @@ def test_a_process_passes_over_the_kernels_that_another_has_claimed(monkeypatch)
 def test_loading_the_compiled_kernels_does_not_import_the_compiler():
     code = """
 import sys
-from spacy_textsim.core.first_run import compile_unclaimed
+from spacy_textsim.core.first_run import compile_kernel, list_kernels
 
-for command in "dedupe", "keyphrases":
-    compile_unclaimed(command)
+for entry in list_kernels("dedupe") + list_kernels("keyphrases"):
+    compile_kernel(*entry)
 print("numba.np.linalg" in sys.modules)
 """
     printed = [subprocess.check_output([sys.executable, "-c", code]).strip() for _ in range(2)]

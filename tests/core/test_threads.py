@@ -1,8 +1,9 @@
 import multiprocessing
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np  # noqa: F401  Loads a BLAS.
+import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -13,6 +14,9 @@ from spacy_textsim.core.threads import ONE_BLAS_THREAD, map_in_threads
 @pytest.fixture(autouse=True)
 def two_threads(monkeypatch):
     monkeypatch.setattr(threads, "count_threads", lambda: 2)
+    threads._close_pool()
+    yield
+    threads._close_pool()
 
 
 def name_two_threads():
@@ -45,6 +49,18 @@ def test_an_error_in_either_thread_is_raised_and_ends_the_work(in_caller):
     with pytest.raises(KeyError):
         map_in_threads(work, range(1000))
     assert len(begun) < 1000
+
+
+def test_a_busy_pool_keeps_no_finished_calls_results_alive():
+    barrier = threading.Barrier(2, timeout=20)
+
+    def work(_):
+        barrier.wait()
+        is_freed = weakref.ref(map_in_threads(np.zeros, [1, 2])[0])() is None
+        barrier.wait()
+        return is_freed
+
+    assert map_in_threads(work, [0, 1]) == [True, True]
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="no fork")

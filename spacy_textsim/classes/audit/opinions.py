@@ -19,6 +19,8 @@ Judge = Callable[[np.ndarray, np.ndarray], np.ndarray]
 COST = 0.5
 BIAS_INPUT = 0.3
 SHARPNESS = 20
+# Each fold under way holds the features of all the rows, so memory would grow with the cores.
+ROWS_AT_ONCE = 500_000
 MAX_NEIGHBOURS, TEXTS_AT_ONCE = 20_000, 512
 
 
@@ -75,5 +77,9 @@ def hold_out(judges: Sequence[Judge], folds: np.ndarray, is_trusted: np.ndarray)
         rows = np.flatnonzero(is_trusted & (folds != fold)), np.flatnonzero(folds == fold)
         return np.stack([judge(*rows) for judge in judges])
 
-    parts = map_in_threads(score_fold, np.unique(folds).tolist(), "Predicting held-out labels")
+    numbers, step, parts = np.unique(folds).tolist(), max(1, ROWS_AT_ONCE // len(folds)), []
+    for start in range(0, len(numbers), step):
+        parts += map_in_threads(
+            score_fold, numbers[start : start + step], "Predicting held-out labels"
+        )
     return np.concatenate(parts, axis=1)[:, np.argsort(np.argsort(folds, kind="stable"))]
