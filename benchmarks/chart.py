@@ -56,6 +56,7 @@ def compare_classifiers(corpora, texts):
     textcat = load_textcat(corpora, "banking77")[0]
     tools = {
         OURS: (lambda some: ours.classify(some, abstention=0), MANY),
+        "with --encoder none": (partial(ours.classify, abstention=0, encoder="none"), MANY),
         "fastText": (lambda some: classify_with_fasttext(fasttext, some), MANY),
         "spaCy textcat": (
             lambda some: [max(doc.cats, key=doc.cats.get) for doc in textcat.pipe(some)],
@@ -64,12 +65,6 @@ def compare_classifiers(corpora, texts):
     }
     for name, (classify, size) in tools.items():
         yield name, classes.score(classify(test[0]), test[1]), measure_speed(classify, texts, size)
-    # Nearly all of SetFit's time is its transformer's.
-    yield (
-        "SetFit",
-        classes.score_setfit("banking77", training, test),
-        measure_speed(load_minilm(), texts, FEW),
-    )
 
 
 def compare_extractors(corpora, texts):
@@ -90,8 +85,9 @@ def draw(results) -> Figure:
     figure = Figure(figsize=(11, 3.4), layout="constrained")
     for axes, (task, points) in zip(figure.subplots(1, len(results)), results.items(), strict=True):
         for name, score, speed in points:
-            colour = "#d55e00" if name == OURS else "#57606a"
-            axes.scatter(speed, score, s=60 if name == OURS else 30, color=colour)
+            is_ours = name == OURS or "--encoder" in name
+            colour = "#d55e00" if is_ours else "#57606a"
+            axes.scatter(speed, score, s=60 if is_ours else 30, color=colour)
             shift = -14 if "model2vec" in name or "textcat" in name else 7
             axes.annotate(
                 name,

@@ -13,8 +13,8 @@ from .splitter import Splitter, Words, join_codes, measure_lengths
 
 # Small enough that a batch's code points and words stay in the processor's cache.
 MAX_BATCH_CHARACTERS = 1 << 18
-# Large enough to be worth a thread.
-MIN_BATCH_CHARACTERS = 1 << 13
+# Large enough to be worth a thread. `encode` runs little Python for a batch, so less will do.
+MIN_BATCH_CHARACTERS, _MIN_ENCODED_CHARACTERS = 1 << 15, 1 << 13
 _SAMPLED_TEXTS = 16
 
 
@@ -26,16 +26,16 @@ class Lookup(NamedTuple):
     weights: np.ndarray
 
 
-def cut_batches(lengths: np.ndarray) -> list[slice]:
+def cut_batches(lengths: np.ndarray, least: int = MIN_BATCH_CHARACTERS) -> list[slice]:
     """Consecutive slices of like size, as many for each thread. No text is cut."""
     if len(lengths) < 2:
         return [slice(0, None)] * len(lengths)
     ends = (lengths + 1).cumsum()
-    if (total := int(ends[-1])) < 2 * MIN_BATCH_CHARACTERS:
+    if (total := int(ends[-1])) < 2 * least:
         return [slice(0, None)]
     threads = count_threads()
     rounds = total // (threads * MAX_BATCH_CHARACTERS) + 1
-    count = min(threads * rounds, total // MIN_BATCH_CHARACTERS)
+    count = min(threads * rounds, total // least)
     starts = sorted(set(ends.searchsorted(np.arange(count) * total // count).tolist()))
     return [slice(start, stop) for start, stop in zip(starts, [*starts[1:], None], strict=False)]
 
@@ -85,7 +85,8 @@ class Table:
             return out
         # Fetching a string from memory takes a while, so only its own thread does that.
         sample = texts[:: len(texts) // _SAMPLED_TEXTS]
-        parts = cut_batches(np.full(len(texts), sum(map(len, sample)) // len(sample)))
+        lengths = np.full(len(texts), sum(map(len, sample)) // len(sample))
+        parts = cut_batches(lengths, _MIN_ENCODED_CHARACTERS)
         map_in_threads(lambda at: self._encode_part(texts[at], out[at]), parts)
         return out
 
