@@ -77,14 +77,15 @@ def ask_classifier(
     cleaner = RAW if raw else cleaner or classifier.cleaner
     if source and not cleaner.is_raw:  # A file may have wrapping that the training texts lacked.
         cleaner = cleaner.extend(Cleaner.learn(texts).recurring)
-    content = classifier.read(texts, cleaner, classifier.choose_encoder(encoder))
+    chosen = classifier.choose_encoder(encoder)
+    content = classifier.read(texts, cleaner, chosen)
     if source:
         content.foreign.check(source)
     probabilities, labels = classifier.predict_content(
         content, abstention=abstention, min_precision=min_precision, encoder=encoder
     )
     probabilities[content.is_foreign] = 0
-    chosen, is_multilabel = classifier.choose_encoder(encoder), classifier.verdicts.is_multilabel
+    is_multilabel = classifier.verdicts.is_multilabel
     answers = Answers(content, chosen, classifier.classes, probabilities, labels, is_multilabel)
     if not explain:
         return answers
