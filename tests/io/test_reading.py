@@ -35,7 +35,7 @@ def separated_by(delimiter):
         "Tickets\n\n" + CLEAN.replace("text", "message"),
         "Tickets, March\n" + separated_by(";"),
         "sep=;\n" + separated_by(";"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),  # The time would change the id of the test.
     ],
 )
 def test_a_table_as_people_save_it(read, content):
@@ -96,7 +96,7 @@ def test_a_cell_may_be_long(read):
         ("a.csv", " \n", "is empty"),
         ("a.csv", "id,text\n1,a\n".encode("utf-16-le"), "--encoding"),
         ("a.csv", bytes(range(128, 256)), "--encoding"),
-        ("a.csv.gz", gzip.compress(b"text\na")[:-4], "damaged gzip"),
+        ("a.csv.gz", gzip.compress(b"text\na", mtime=0)[:-4], "damaged gzip"),
         ("a.txt", "id\tnote\n1\ta\n", "--format"),
         ("a.txt", '{"text": "a"}\n', "--format"),
         ("a.doc", "a", "--format"),
