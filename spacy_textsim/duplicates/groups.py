@@ -24,7 +24,7 @@ class Verdicts:
     def add(self, pairs: np.ndarray) -> bool:
         """Score the pairs that are new, in either order. Returns whether any passed."""
         new = list_distinct(pairs, self.row_count)
-        new = new[~np.isin(new @ [self.row_count, 1], self.pairs @ [self.row_count, 1])]
+        new = new[mark_new(new, self.pairs, self.row_count)]
         scores = self._score(new)
         self.record(new, scores)
         return bool((scores >= self.threshold).any())
@@ -66,6 +66,12 @@ def list_distinct(pairs: np.ndarray, row_count: int) -> np.ndarray:
     later, earlier = pairs.max(axis=1), pairs.min(axis=1)
     keys = np.sort((later * row_count + earlier)[later != earlier])
     return np.column_stack(np.divmod(keys[np.diff(keys, prepend=-1) > 0], max(row_count, 1)))
+
+
+def mark_new(pairs: np.ndarray, known: np.ndarray, row_count: int) -> np.ndarray:
+    """`np.isin` would first hash all the known ones, which takes many times as long."""
+    keys, known_keys = pairs @ [row_count, 1], np.sort(known @ [row_count, 1])
+    return np.append(known_keys, -1)[known_keys.searchsorted(keys)] != keys
 
 
 def order_by_preference(pairs: np.ndarray, scores: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..pairs.likely.likeness import Likeness, Weighed
 from ..pairs.likely.model import choose_threshold, describe_context, raise_threshold
-from .groups import Verdicts, list_distinct
+from .groups import Verdicts, list_distinct, mark_new
 
 MAX_QUESTIONS = 500
 # Below this rank a pair is dropped at once, since no refit would raise it far enough.
@@ -69,8 +69,7 @@ class LikelyTier:
         count, threshold = len(is_open), self.choose_threshold()
         verdicts = Verdicts(self.score, threshold, count)
         verdicts.record(decided, np.zeros(len(decided), np.float32))
-        is_new = ~np.isin(self.pairs @ [count, 1], decided @ [count, 1])
-        is_chosen = is_new & is_open[self.pairs].all(axis=1)
+        is_chosen = mark_new(self.pairs, decided, count) & is_open[self.pairs].all(axis=1)
         pairs, scores = self.pairs[is_chosen], self.score(self.pairs, self._weighed)[is_chosen]
         verdicts.record(pairs, scores)
         if follows_chains:
@@ -95,12 +94,12 @@ def find_best_ranks(pairs: np.ndarray, ranks: np.ndarray, row_count: int) -> np.
 
 def adapt_threshold(likeness: Likeness, best: np.ndarray, query_count: int, prose: float) -> float:
     """`best` has each later row's best score, and `prose` is that kind's mean share in a pair."""
-    model = likeness.model
-    if model.is_trained:  # A user's labels have shown how their files are.
-        return model.threshold
+    model, frequencies = likeness.model, likeness.frequencies
     # A backlog may be full of codes, and is still no list of products.
-    sentences = np.interp(likeness.frequencies.measure_share(_SMALL_WORDS), (0.04, 0.08), (0, 1))
-    return raise_threshold(model.threshold, best, query_count, max(prose, float(sentences)))
+    sentences = np.interp(frequencies.measure_share(_SMALL_WORDS), (0.04, 0.08), (0, 1))
+    # A user's labels show how files of their own kind are, and say nothing of others.
+    caution = max(prose, float(sentences)) * (1 - model.measure_familiarity(frequencies))
+    return raise_threshold(model.threshold, best, query_count, caution)
 
 
 def _choose_questions(pairs: np.ndarray, scores: np.ndarray, threshold: float) -> np.ndarray:

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import spacy_textsim as textsim
 from benchmarks.likely_files import decide, from_entities, join_tiers
 from benchmarks.planted import Planter
 from spacy_textsim import TextsimError, find_duplicates
+from spacy_textsim.duplicates.groups import mark_new
 from spacy_textsim.pairs.likely import evidence
 from spacy_textsim.pairs.likely.model import load_likely_model
 from spacy_textsim.pairs.likely.spelling import Frequencies
@@ -196,10 +198,33 @@ def test_a_scorer_keeps_its_own_thresholds(nlp, tmp_path):
     trained = spacy.load(tmp_path)
     cfg = trained.get_pipe("paraphrase_scorer").cfg
     model = load_likely_model().to_json()
-    cfg |= {"threshold": 0.6, "likely": model | {"threshold": 0.9999, "is_trained": True}}
+    cfg |= {"threshold": 0.6, "likely": model | {"threshold": 0.9999}}
     trained.to_disk(tmp_path)
     found = find_duplicates(spacy.load(tmp_path), PRODUCTS)
     assert (found.threshold, found.likely_groups) == (0.6, [])
+
+
+def test_a_trained_threshold_floods_no_file_on_another_subject(nlp, tickets, tmp_path):
+    things = ("lamp", "desk", "sofa", "rug", "bed", "shelf", "chair", "mirror", "table", "clock")
+    faults = ("wobbles", "smells", "is scratched", "came late", "is too dark", "has a crack")
+    backlog = [f"The {thing} that I bought {fault}" for thing in things for fault in faults]
+    nlp.to_disk(tmp_path)
+    trained = spacy.load(tmp_path)
+
+    def find_threshold(labelled):
+        profile = Frequencies.count(labelled).take_profile()
+        model = replace(load_likely_model(), threshold=0.02, profile=profile)
+        trained.get_pipe("paraphrase_scorer").cfg["likely"] = model.to_json()
+        return find_duplicates(trained, backlog).likely_threshold
+
+    assert find_threshold(backlog[::2]) == 0.02
+    assert find_threshold(tickets) > 0.2
+
+
+@given(*[st.lists(st.tuples(*[st.integers(0, 5)] * 2))] * 2)
+def test_new_pairs_are_those_that_a_set_lacks(pairs, known):
+    arrays = (np.array(given, int).reshape(-1, 2) for given in (pairs, known))
+    assert mark_new(*arrays, 6).tolist() == [pair not in known for pair in pairs]
 
 
 def test_the_sure_threshold_is_the_lowest_that_is_precise():

@@ -29,6 +29,8 @@ _EVEN_RANK, _CLASHING_RANK = 0.5, -0.5
 
 MIN_FLAGGED_ROWS, FLAGGED_SHARE = 20, 0.07
 CLEAR_SCORE, FLAGGED_PER_CLEAR = 0.85, 1.25
+# Files on other subjects mostly overlap by less than the first, and parts of one file by more.
+_OVERLAPS = 0.6, 0.75
 
 # How strongly a refit is drawn to the weights that it starts from.
 _PULL = 4.0
@@ -45,19 +47,25 @@ class LikelyModel:
     context: np.ndarray  # (CONTEXT,)
     learned: np.ndarray  # (NAMES + 1,): what a user's labels add to the logit
     threshold: float
-    is_trained: bool = False  # by `train pairs`
+    profile: np.ndarray | None = None  # of the texts that `train pairs` fitted it to
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         kinds, context, learned = (
             np.array(values[name], np.float32) for name in ("kinds", "context", "learned")
         )
-        return cls(kinds, context, learned, values["threshold"], bool(values["is_trained"]))
+        profile = np.array(values["profile"], int) if "profile" in values else None
+        return cls(kinds, context, learned, values["threshold"], profile)
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            name: np.round(np.float64(value), 4).tolist() for name, value in asdict(self).items()
-        }
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        return {name: np.round(np.float64(value), 4).tolist() for name, value in given.items()}
+
+    def measure_familiarity(self, frequencies: Frequencies) -> float:
+        """From 0 to 1: how far a file is of the kind whose labelled pairs set the threshold."""
+        if self.profile is None:
+            return 0.0
+        return float(np.interp(frequencies.measure_overlap(self.profile), _OVERLAPS, (0, 1)))
 
     def rank(self, rows: np.ndarray, kinds: np.ndarray) -> np.ndarray:
         ranks = rows @ self.kinds[:, :-1].T + self.kinds[:, -1]

@@ -22,6 +22,7 @@ SLOT_BITS = 22
 UNSEEN_TEXTS = 100
 MAX_RARITY = 255
 MIN_WORDS_BESIDE_LINK = 3
+PROFILE_SIZE = 500
 
 # What a letter starts. A chunk is what stands between spaces, such as "mb13-pnk".
 NOTHING, WORD, CHUNK = range(3)
@@ -86,6 +87,20 @@ class Frequencies:
         """Of these words, given in lower case, among all."""
         slots = hash_strings(words) >> np.uint64(64 - SLOT_BITS)
         return float(self.counts[slots].sum()) / max(self.chunk_count, 1)
+
+    def take_profile(self) -> np.ndarray:
+        """A row for each of the commonest keys: its slot, and how often in a million it occurs."""
+        (slots,) = self.counts.nonzero()
+        slots = slots[np.argsort(self.counts[slots], kind="stable")[-PROFILE_SIZE:]]
+        return np.column_stack([slots, self._count_per_million(slots)])
+
+    def measure_overlap(self, profile: np.ndarray) -> float:
+        """With another file's profile: from 0 for other scripts to 1 for the same texts."""
+        slots, theirs = profile.T
+        return np.minimum(self._count_per_million(slots), theirs).sum() / max(theirs.sum(), 1)
+
+    def _count_per_million(self, slots: np.ndarray) -> np.ndarray:
+        return np.rint(1e6 * self.counts[slots] / max(self.counts.sum(), 1)).astype(int)
 
     def add_sketches(self, texts: Sequence[str], vectors: np.ndarray, share: float) -> None:
         """Mix each text's spelling into its vector, in place, to count for that share of a cosine.

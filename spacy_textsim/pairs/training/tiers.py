@@ -36,7 +36,7 @@ def fit_tiers(
     ones, others = zip(*dev.pairs, strict=True)
     scores = scorer.compare(ones, others, nlp, threshold=SURE_THRESHOLDS[0])
     sure = choose_sure_threshold(scores, dev.targets[:, 0] >= 0.5)
-    model = replace(likeness.model, threshold=likely, is_trained=True)
+    model = replace(likeness.model, threshold=likely, profile=likeness.frequencies.take_profile())
     scorer.cfg |= {"threshold": sure, "likely": model.to_json()}
     logger.info(f"Thresholds: {sure:.2f} for a sure duplicate, {likely:.2f} for a likely one.")
 
