@@ -20,7 +20,7 @@ COST = 0.5
 BIAS_INPUT = 0.3
 SHARPNESS = 20
 # Each fold under way holds the features of all the rows, so memory would grow with the cores.
-ROWS_AT_ONCE = 500_000
+ROWS_AT_ONCE = 200_000
 MAX_NEIGHBOURS, TEXTS_AT_ONCE = 20_000, 512
 
 

@@ -51,37 +51,21 @@ class LinearHead(Head):
 
     @classmethod
     def fit(cls, batch: Batch, targets: np.ndarray, settings: Settings) -> "LinearHead":
-        views, (words, rows, _) = take_views(batch.lookup, batch.word_weights), batch.lookup
-        whole, opening = (
-            sum_rows(views.ranges, words.ids, scales, rows)
-            for scales in (views.whole, views.opening)
-        )
-        if batch.additions is not None:
-            whole += batch.additions
-        extremes, centre = views.extremes, views.extremes.mean(axis=0)
-        extremes -= centre
-        spread = max(float(np.linalg.norm(extremes) / np.sqrt(len(extremes))), 0.1)
-        parts = {
-            "whole": (whole, 1.0),
-            "opening": (opening, settings["opening"]),
-            "extremes": (extremes, settings["extremes"] / spread),
-            "bias": (np.ones((len(whole), 1), np.float32), _BIAS_INPUT),
-        }
-        terms, arrays = list_terms(words, batch.word_weights > 0), {}
+        parts, centre = _list_parts(batch, settings)
+        terms, arrays = list_terms(batch.lookup.words, batch.word_weights > 0), {}
         if settings.get("form"):
             arrays["is_small"] = find_small_rows(batch.lookup)
             subjects, outlines = read_forms(batch, arrays["is_small"])
             parts["subject"], terms = (subjects, settings["form"]), terms.join(outlines)
-        inputs, factors = zip(*parts.values(), strict=True)
-        widths = [part.shape[1] for part in inputs]
-        column_factors = np.repeat(np.array(factors, np.float32), widths)
-        dense = np.hstack(inputs)
+        names, widths = list(parts), [part.shape[1] for part, _ in parts.values()]
+        column_factors = np.repeat([np.float32(factor) for _, factor in parts.values()], widths)
+        dense = np.hstack([parts.pop(name)[0] for name in names])  # They take much memory.
         dense *= column_factors
         sparse, fold = build_term_matrix(batch, terms, targets.shape[1])
         sparse.data *= settings["terms"]
         weights, term_weights = fit_svms(dense, sparse, targets, settings["cost"])
         fitted = np.split(weights * column_factors, np.cumsum(widths)[:-1], axis=1)
-        arrays |= zip(parts, fitted, strict=True)
+        arrays |= zip(names, fitted, strict=True)
         arrays["bias"] = arrays["bias"][:, 0] - arrays["extremes"] @ centre - 1
         arrays |= fold(term_weights * settings["terms"])
         return cls({name: np.ascontiguousarray(array) for name, array in arrays.items()})
@@ -110,6 +94,28 @@ class LinearHead(Head):
         if folded is None or folded.rows is not lookup.rows:
             folded = self._folded[view] = FoldedRows(lookup.rows, self.arrays[view])
         return sum_rows(ranges, ids, scales, folded.prepare(ids))
+
+
+def _list_parts(
+    batch: Batch, settings: Settings
+) -> tuple[dict[str, tuple[np.ndarray, float]], np.ndarray]:
+    """The dense inputs, each with its factor, and the centre that was taken off the extremes."""
+    views, (words, rows, _) = take_views(batch.lookup, batch.word_weights), batch.lookup
+    whole, opening = (
+        sum_rows(views.ranges, words.ids, scales, rows) for scales in (views.whole, views.opening)
+    )
+    if batch.additions is not None:
+        whole += batch.additions
+    extremes, centre = views.extremes, views.extremes.mean(axis=0)
+    extremes -= centre
+    spread = max(float(np.linalg.norm(extremes) / np.sqrt(len(extremes))), 0.1)
+    parts = {
+        "whole": (whole, 1.0),
+        "opening": (opening, settings["opening"]),
+        "extremes": (extremes, settings["extremes"] / spread),
+        "bias": (np.ones((len(whole), 1), np.float32), _BIAS_INPUT),
+    }
+    return parts, centre
 
 
 def _multiply(inputs: np.ndarray, weights: np.ndarray) -> np.ndarray:

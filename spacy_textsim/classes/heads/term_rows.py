@@ -30,7 +30,8 @@ def build_term_matrix(
     def tabulate(bounds: np.ndarray, keys: np.ndarray, values: np.ndarray) -> tuple:
         distinct, firsts, columns, counts = np.unique(keys, True, True, True)
         kept = np.argsort(-counts, kind="stable")[: min(MAX_TERMS, MAX_WEIGHTS // class_count)]
-        matrix = csr_array((values, columns, bounds), shape=(len(bounds) - 1, len(distinct)))
+        entries = values, columns.astype(np.int32), bounds.astype(np.int32)
+        matrix = csr_array(entries, shape=(len(bounds) - 1, len(distinct)))
         return matrix[:, kept], distinct[kept], firsts[kept]
 
     words = batch.lookup.words
