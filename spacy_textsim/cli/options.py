@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..core.first_run import FIRST_RUN
 from ..io.options import ReadOptions
 from ..pairs.training.label_kinds import LabelKind
 
@@ -82,8 +83,17 @@ def reads_files(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**values: Any) -> None:
         reading = ReadOptions(**{name: values.pop(name) for name in _READ_OPTIONS})
+        _compile_ahead()
         command(**values, reading=reading)
 
     run.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _compile_ahead() -> None:
+    """In a new installation, other processes compile while this one still imports spaCy."""
+    from ..tables.wordpiece import split_codes
+
+    if split_codes.is_awaited():  # Every job needs it.
+        FIRST_RUN.start_processes()

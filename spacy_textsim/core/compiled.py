@@ -31,6 +31,7 @@ def kernel(function: Callable) -> Any:
         cache = compiled._cache = KernelCache(function)
     compiled.compile = partial(_load_or_compile, compiled.compile, cache)
     compiled.is_claimed = cache.is_claimed if cache else lambda: False
+    compiled.is_awaited = lambda: bool(cache and not cache.has_entries)
     KERNELS[f"{function.__module__}:{function.__name__}"] = compiled
     return compiled
 

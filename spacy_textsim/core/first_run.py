@@ -51,7 +51,12 @@ class FirstRun:
 
     def __init__(self) -> None:
         self.command: str | None = None
-        self._has_begun = False
+        self._has_begun = self._has_processes = False
+
+    def start_processes(self) -> None:
+        if self.command and list_kernels(self.command) and not self._has_processes:
+            self._has_processes = True
+            _start_processes(self.command)
 
     @contextmanager
     def compiling(self, is_kept: bool) -> Iterator[None]:
@@ -59,8 +64,8 @@ class FirstRun:
             self._has_begun = True
             later = "Later runs skip this." if is_kept else "To keep it, set NUMBA_CACHE_DIR."
             logging.getLogger(__name__).info("%s. %s", TITLE, later)
-            if is_kept and self.command and list_kernels(self.command):
-                _start_processes(self.command)
+            if is_kept:
+                self.start_processes()
         with show_progress(TITLE, None) as update:
             update(0)
             yield
