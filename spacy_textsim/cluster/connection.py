@@ -25,6 +25,10 @@ _LOCAL_SETTINGS = {
     "distributed.worker.memory.pause": False,
     "distributed.p2p.comm.buffer": "32 MiB",
     "distributed.p2p.storage.buffer": "32 MiB",
+    # These feed a dashboard, which we do not start, and would take a twentieth of the time.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+    "distributed.admin.system-monitor.interval": "2s",
     # Arrow's own allocator holds on to a shuffle's buffers.
     "distributed.nanny.pre-spawn-environ.ARROW_DEFAULT_MEMORY_POOL": "system",
 }
