@@ -4,14 +4,12 @@ import numpy as np
 
 import spacy_textsim as textsim
 from spacy_textsim.duplicates.candidates import NEIGHBOURS
-from spacy_textsim.duplicates.reading import Reading
-from spacy_textsim.duplicates.steps import prepare_search
-from spacy_textsim.duplicates.verifier import Verifier
 from spacy_textsim.pairs.likely.spelling import Frequencies
 from spacy_textsim.pairs.pipelines import make_likeness
 from spacy_textsim.search.exact import NO_ROW, search_exactly
 
 from .contenders import load_model2vec, make_pipeline
+from .likely_files import prepare_plain_search
 from .measuring import Row, in_new_process, read_memory, time_once
 
 SAMPLED_ROWS = 10_000
@@ -56,16 +54,7 @@ def run_semhash(texts):
 
 def measure_candidate_recall(texts):
     nlp, texts, count = make_pipeline(), list(dict.fromkeys(texts)), SAMPLED_ROWS
-    likeness, everyone = (
-        make_likeness(nlp, "none", Frequencies.count(texts), texts),
-        np.ones(len(texts), bool),
-    )
-    search = prepare_search(
-        Verifier(nlp, Reading(texts, [""] * len(texts), ~everyone), True, 1, likeness),
-        0 * everyone,
-        everyone,
-        everyone,
-    )
+    search = prepare_plain_search(nlp, make_likeness(nlp, "none", Frequencies.count(texts), texts))
     found = set(map(frozenset, search.find_pairs()[0].tolist()))
     vectors, floors = search.encode(np.arange(len(texts))), search.sure_floors[:count]
     exact = search_exactly(vectors[:count], vectors, NEIGHBOURS + 1, floors=floors).rows

@@ -6,6 +6,9 @@ from itertools import combinations, groupby
 
 import numpy as np
 
+from spacy_textsim.duplicates.reading import Reading
+from spacy_textsim.duplicates.steps import prepare_search
+from spacy_textsim.duplicates.verifier import Verifier
 from spacy_textsim.io.readers import read_rows
 
 from .planted import plant_files
@@ -30,6 +33,14 @@ class LabelledFile:
     def measure_f1(self, pointers):
         right, wrong, missed = self.count(pointers)
         return 200 * right / (2 * right + wrong + missed)
+
+
+def prepare_plain_search(nlp, likeness):
+    """The search for candidates among distinct texts in one group, which need no cleaning."""
+    everyone = np.ones(len(likeness.texts), bool)
+    reading = Reading(likeness.texts, [""] * len(everyone), ~everyone)
+    verifier = Verifier(nlp, reading, True, 1, likeness)
+    return prepare_search(verifier, 0 * everyone, everyone, everyone)
 
 
 def join_tiers(found):

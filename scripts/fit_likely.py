@@ -14,13 +14,11 @@ import typer
 from scipy.optimize import minimize
 
 from benchmarks.corpora import Corpora
+from benchmarks.likely_files import prepare_plain_search
 from benchmarks.planted import plant_files
 from spacy_textsim.core.calibration import fit_logistic, sigmoid
 from spacy_textsim.duplicates.groups import list_distinct
 from spacy_textsim.duplicates.likely import LikelyTier
-from spacy_textsim.duplicates.reading import Reading
-from spacy_textsim.duplicates.steps import prepare_search
-from spacy_textsim.duplicates.verifier import Verifier
 from spacy_textsim.pairs.likely.likeness import Likeness
 from spacy_textsim.pairs.likely.model import CONTEXT, KINDS, NAMES, LikelyModel
 from spacy_textsim.pairs.likely.spelling import Frequencies
@@ -58,10 +56,9 @@ class File:
 
 
 def open_file(name: str, texts: list[str], labelled=None, entities=None) -> File:
-    nlp, everyone = load_embedded_pipeline(), np.ones(len(texts), bool)
+    nlp = load_embedded_pipeline()
     likeness = make_likeness(nlp, None, Frequencies.count(texts), texts, reads_all=True)
-    verifier = Verifier(nlp, Reading(texts, [""] * len(texts), ~everyone), True, 1, likeness)
-    found, _ = prepare_search(verifier, 0 * everyone, everyone, everyone).find_pairs()
+    found, _ = prepare_plain_search(nlp, likeness).find_pairs()
     candidates = pairs = list_distinct(found, len(texts))
     if labelled:
         rows = {text: row for row, text in enumerate(texts)}

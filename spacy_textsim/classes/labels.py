@@ -11,6 +11,7 @@ import numpy as np
 from ..core.errors import TextsimError
 from ..core.texts import Text, get_strings, is_missing, list_values
 from ..io.cells import read_written_list
+from ..io.columns import folded
 from ..io.formats import name_of
 from ..io.rows import Rows
 from ..text.cleaning.cleaner import Cleaner
@@ -139,7 +140,7 @@ def _choose_spellings(names: list[str], known: list[str] | None) -> dict[str, st
     commonest: dict[str, str] = {}
     counted = [name for name, _ in Counter(names).most_common()]
     spellings = {
-        name: commonest.setdefault(name.casefold().replace(" ", ""), name)
+        name: commonest.setdefault(folded(name).replace(" ", ""), name)
         for name in [*(known or ()), *counted]
     }
     for name, spelling in spellings.items():

@@ -1,6 +1,7 @@
 """Columns of cells, and their names."""
 
 import logging
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -113,7 +114,8 @@ def without_blank_rows(columns: list[Column]) -> list[Column]:
 
 
 def folded(name: str) -> str:
-    return name.strip().casefold()
+    """Equal for names that differ in case, in spacing, or in how Unicode spells their letters."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def name_added_column(wanted: str, taken: Collection[str], source: str) -> str:

@@ -9,6 +9,7 @@ from ..core.errors import TextsimError
 from ..core.pages import render_page
 from ..core.texts import is_missing, list_values
 from ..io.cells import as_text
+from ..io.columns import folded
 from ..io.results import Result
 from ..vectors.content import Content
 from .keyphrase import Keyphrase
@@ -114,7 +115,7 @@ class PhraseSummary(Result):
             raise TextsimError(f"`by` needs a value for each of the {len(self._found):,} texts.")
         members = defaultdict(list)
         for row, value in enumerate(values):
-            members["" if is_missing(value) else as_text(value)].append(row)
+            members["" if is_missing(value) else folded(as_text(value))].append(row)
         return [
             Group(values[rows[0]] if name else None, len(rows), self._count(rows))
             for name, rows in sorted(members.items(), key=lambda item: -len(item[1]))

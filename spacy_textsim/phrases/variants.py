@@ -1,6 +1,7 @@
 """Which phrases of a file are one: "card not working" and "cards don't work", for example."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -32,7 +33,8 @@ def key_variants(
 
 
 def _reduce(phrase: str, lang: str) -> Iterator[str]:
-    listed, words = load_classes(lang), _GAP.split(phrase.replace("’", "'"))
+    plain = unicodedata.normalize("NFC", phrase).replace("’", "'")
+    listed, words = load_classes(lang), _GAP.split(plain)
     classes = [listed.get(word.lower(), 0) for word in words]
     is_negated = any(own & Word.NEGATION for own in classes) or any(
         own & Word.FAILURE and after & Word.INFINITIVE

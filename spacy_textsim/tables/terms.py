@@ -117,6 +117,11 @@ def _join_words(
         last_word = -1  # The last term that is not punctuation.
         for word in range(ranges[text, 0], ranges[text, 1]):
             start, end = text_starts[text] + offsets[word, 0], text_starts[text] + offsets[word, 1]
+            # The tokenizer drops an accent that is written as a character of its own.
+            is_last = word + 1 == ranges[text, 1]
+            limit = text_starts[text + 1] if is_last else text_starts[text] + offsets[word + 1, 0]
+            while end < limit and kinds[end] == LOWER:
+                end += 1
             # Emoji stick to words, and with some tokenizers punctuation does.
             first, stop = start, end
             while first < stop and kinds[first] < DIGIT:

@@ -1,5 +1,6 @@
 """A person's changes to topics. A row states one topic's wanted name, group or fate."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from .topic import OTHER_LABEL, Topic
 Edits = str | PathLike[str] | Iterable[Mapping[str, Any]]
 
 CHANGES = "new_label", "new_group", "merge_into", "discard"
+_NUMERIC = "topic", "merge_into", "discard"
 _ANSWERS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -34,10 +36,7 @@ def read_edits(edits: Edits | None) -> EditRows:
         records = [dict(zip(table.columns, row, strict=True)) for row in cells]
     if not all(isinstance(record, Mapping) for record in records):
         raise TextsimError("`edits` is a file's name, or a list with a dict for each edit.")
-    rows = [
-        {folded(name): _spell(cell) for name, cell in record.items() if _spell(cell)}
-        for record in records
-    ]
+    rows = list(map(_read_record, records))
     with naming_file(path):
         if rows and not any(name in row for row in rows for name in CHANGES):
             raise FileError(f"the edits hold none of {', '.join(CHANGES)}.")
@@ -56,9 +55,16 @@ def apply_edits(topics: Sequence[Topic], edits: EditRows) -> list[Topic]:
     return edited
 
 
-def _spell(cell: Any) -> str:
-    is_whole = isinstance(cell, float) and cell.is_integer()
-    return "" if is_missing(cell) else as_text(int(cell) if is_whole else cell).strip()
+def _read_record(record: Mapping[str, Any]) -> dict[str, str]:
+    edit = {}
+    for written, cell in record.items():
+        name, text = re.sub("[ -]", "_", folded(written)), "" if is_missing(cell) else as_text(cell)
+        # pandas turns the numbers of a column with gaps into floats.
+        if name in _NUMERIC or isinstance(cell, float):
+            text = re.sub(r"^\s*(\d+)\.0+\s*$", r"\1", text)
+        if text.strip():
+            edit[name] = text.strip()
+    return edit
 
 
 def _find(topics: Sequence[Topic], number: str, label: str, row: int) -> int:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.texts import is_missing, number_distinct
 from ..io.cells import as_text
+from ..io.columns import folded
 from .topic import OTHER
 
 # The chance that a file whose dates or values are shuffled raises any alarm at all.
@@ -82,9 +83,9 @@ def name_trend(rise: Excess) -> str:
 
 
 def compare(topic_of: np.ndarray, topic_count: int, values: Sequence[Any]) -> Breakdown:
-    """Values that differ only in capitals or outer spaces are one. The commonest comes first."""
+    """Values that differ only in capitals or spacing are one. The commonest comes first."""
     spellings = ["" if is_missing(value) else as_text(value).strip() for value in values]
-    _, part_of = number_distinct(map(str.casefold, spellings))
+    _, part_of = number_distinct(map(folded, spellings))
     order = np.argsort(-np.bincount(part_of), kind="stable")
     rows = np.unique(part_of, return_index=True)[1][order[:MAX_VALUES]]
     parts = [spellings[row] or "(blank)" for row in rows.tolist()]

@@ -12,6 +12,11 @@ def test_labels_that_differ_in_case_or_spaces_are_one(caplog):
     assert "'TOPUP' as 'Top up'" in caplog.text
 
 
+def test_labels_that_unicode_spells_in_two_ways_are_one():
+    labels = ["Café", "Café", "Cafe\u0301", "Cafe", "ＶＡＴ", "VAT", "VAT"]
+    assert read_classes(list("abcdefg"), labels).labels == ["Cafe", "Café", "VAT"]
+
+
 def test_rows_without_a_text_or_a_label_are_left_out(caplog):
     data = read_classes(["a", " ", "c", "d", "e", "f"], ["x", "x", None, float("nan"), " ", "y"])
     assert data.texts == ["a", "f"]

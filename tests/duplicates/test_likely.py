@@ -7,10 +7,12 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import roc_auc_score
 
 import spacy_textsim as textsim
 from benchmarks.likely_files import decide, from_entities, join_tiers
 from benchmarks.planted import Planter
+from scripts.fit_likely import fit_model, open_file
 from spacy_textsim import TextsimError, find_duplicates
 from spacy_textsim.duplicates.groups import mark_new
 from spacy_textsim.pairs.likely import evidence
@@ -246,3 +248,12 @@ def test_frequencies_of_billions_of_texts_add_up():
     part = Frequencies(np.array([0, 1, 50_000, 3e9], np.uint32), 3_000_000_000, 0, 0)
     assert (part + part).counts.tolist() == [0, 2, 100_000, 2**32 - 1]
     assert (part + part).rarities.tolist() == [255, 247, 124, 3]
+
+
+def test_the_fitting_script_learns_to_rank_another_file():
+    def plant(seed):
+        texts, entities = zip(*Planter(seed).make_products(300), strict=True)
+        return open_file("model numbers", list(texts), entities=entities)
+
+    model, other = fit_model([plant(1)]), plant(2)
+    assert roc_auc_score(other.labels, model.rank(other.rows, other.kinds)) > 0.99

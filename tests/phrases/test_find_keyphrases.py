@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 import spacy
 
@@ -122,3 +124,11 @@ def test_the_summary_counts_rows_for_each_value(blank):
     with pytest.raises(TextsimError, match="each of the 4 texts"):
         found.to_summary(by=[1])
     assert find_keyphrases(blank, []).to_summary(by=[]).list_columns()["rows"] == []
+
+
+def test_accents_that_stand_apart_and_groups_in_another_case_count_alike(blank):
+    text = "José García ordered the soufflé"
+    found = find_keyphrases(blank, [text, unicodedata.normalize("NFD", text)])
+    (group,) = found.to_summary(by=["Front desk", "front  desk "]).groups
+    counted = {count.phrase: count.rows for count in group.counts}
+    assert counted == {"José García": [0, 1], "soufflé": [0, 1]}

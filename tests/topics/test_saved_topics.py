@@ -4,6 +4,7 @@ import spacy
 
 from spacy_textsim import TextsimError, find_topics
 from spacy_textsim.topics.anchors import Anchors
+from spacy_textsim.topics.edits import read_edits
 from tests.encoders import CATS, TEAS, Letters
 from tests.topic_samples import LATER_TEXTS, LATER_THEME_OF, MISFIT, PRINTERS, TEXTS, ask
 
@@ -135,3 +136,13 @@ def test_a_fresh_run_does_not_save_over_edits(first, tmp_path):
     with pytest.raises(TextsimError, match="would delete its edited topics.*--model"):
         first.to_disk(tmp_path)
     assert spacy.load(tmp_path).get_pipe("topic_assigner").saved.topics[0].label == "Login"
+
+
+def test_edits_are_read_as_spreadsheets_and_pandas_save_them(tmp_path):
+    path = tmp_path / "edits.csv"
+    path.write_text("Topic,New Label,merge-into,Discard\n1.0,2.0,,\n2.0,,1.0,\n3.0,,,1.0\n")
+    assert read_edits(path).rows == [
+        {"topic": "1", "new_label": "2.0"},
+        {"topic": "2", "merge_into": "1"},
+        {"topic": "3", "discard": "1"},
+    ]
