@@ -99,10 +99,10 @@ def list_features(nlp, folder, sample, scratch):
     ):
         yield Feature(name, nlp, None, partial(bulk, nlp), [command, *model])
     if nlp.lang == "en":
-        yield from list_english_features(nlp, sample, scratch)
+        yield from list_english_features(nlp, folder, sample, scratch)
 
 
-def list_english_features(nlp, sample, scratch):
+def list_english_features(nlp, folder, sample, scratch):
     for name, call, command in (
         ("keyphrase_ranker", "extract", ["keyphrases"]),
         ("sentence_encoder", "encode", ["embed", "--encoder", "embedded"]),
@@ -124,12 +124,18 @@ def list_english_features(nlp, sample, scratch):
         "the likely score",
         nlp,
         bulk=lambda texts: textsim.compare(nlp, pair_up(texts), strict=False),
+        command=["compare", "--likely"],
     )
     command = ["classify", "--classes", ",".join(CLASS_NAMES)]
     yield Feature(
         "classes by name", nlp, None, partial(textsim.classify, nlp, classes=CLASS_NAMES), command
     )
-    yield Feature("what to label next", nlp, bulk=lambda texts: textsim.choose_next(nlp, texts, 5))
+    yield Feature(
+        "what to label next",
+        nlp,
+        bulk=lambda texts: textsim.choose_next(nlp, texts, 5),
+        command=["classify", "--model", folder, "--next", "5"],
+    )
     yield Feature(
         "audit", nlp, None, lambda texts: textsim.audit(nlp, texts, invent_labels(texts)), ["audit"]
     )

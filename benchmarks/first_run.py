@@ -1,16 +1,13 @@
 """Seconds of each command on 1,000 rows: with nothing compiled, and then again."""
 
 import os
-import subprocess
-import sys
 import tempfile
-from functools import partial
 from pathlib import Path
 
 from spacy_textsim.io.rows import Rows
 from spacy_textsim.io.writers import write_rows
 
-from .measuring import time_once
+from .measuring import measure_command
 
 HEADER = "Command", "First run", "Later run", "Ratio"
 COMMANDS = [
@@ -37,7 +34,5 @@ def run(corpora):
 
 
 def _time(command, folder, cache):
-    arguments = [sys.executable, "-m", "spacy_textsim", *command.split()]
     variables = os.environ | {"NUMBA_CACHE_DIR": str(cache)}
-    work = partial(subprocess.run, cwd=folder, env=variables, capture_output=True, check=True)
-    return time_once(lambda: work(arguments))[0]
+    return measure_command(command.split(), cwd=folder, env=variables)[0]

@@ -43,11 +43,12 @@ def run_command(*arguments: str | Path) -> str:
     return subprocess.run(arguments, check=True, capture_output=True, text=True).stdout
 
 
-def measure_command(arguments: Sequence[str | Path]) -> tuple[float, float]:
+def measure_command(arguments: Sequence[str | Path], **options: Any) -> tuple[float, float]:
     """The seconds and the peak MB of a `textsim` command."""
     start, quiet = time.perf_counter(), subprocess.DEVNULL
     command = [sys.executable, "-m", "spacy_textsim", *arguments]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0)
+    process = subprocess.Popen(command, stdout=quiet, stderr=quiet, **options)
+    _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise subprocess.CalledProcessError(status, command)
     return time.perf_counter() - start, usage.ru_maxrss / 1024

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .threads import ONE_BLAS_THREAD
+from .blas import ONE_BLAS_THREAD
 
 # A fit may flatten the logits, but not turn them round.
 _RISING_LINE = [(0.01, None), (None, None)]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..core.blas import ONE_BLAS_THREAD
 from ..core.compiled import helper, kernel
-from ..core.threads import ONE_BLAS_THREAD, map_in_threads
+from ..core.threads import map_in_threads
 
 NO_ROW = -1
 QUERY_BLOCK = 256

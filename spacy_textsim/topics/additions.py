@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from spacy.language import Language
 
+from ..core.blas import ONE_BLAS_THREAD
 from ..core.errors import TextsimError
-from ..core.threads import ONE_BLAS_THREAD
 from ..vectors.job_encoder import lend_table
 from .description import name_topics
 from .discovery import Discovery

@@ -8,7 +8,8 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from spacy_textsim.core import threads
-from spacy_textsim.core.threads import ONE_BLAS_THREAD, map_in_threads
+from spacy_textsim.core.blas import ONE_BLAS_THREAD
+from spacy_textsim.core.threads import map_in_threads
 
 
 @pytest.fixture(autouse=True)

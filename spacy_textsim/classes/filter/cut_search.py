@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import Ridge
 
-from ...core.threads import ONE_BLAS_THREAD
+from ...core.blas import ONE_BLAS_THREAD
 from ...nn.svm import decide, fit_rbf_svms
 from ...tables.table import Table
 from ...tables.weighted import normalize, sum_rows, to_ranges

@@ -42,6 +42,8 @@ def _mend_activities(words: Spelling, roles: np.ndarray) -> None:
 def _mend_letters(words: Spelling, roles: np.ndarray) -> None:
     """As in "vitamin A" and "type I diabetes", but not "type a word" or "the plan I chose"."""
     is_letter = (words.lengths == 1) & (words.small + words.capitals == 1)
+    if not is_letter.any():
+        return
     is_labelled = words.after(words.is_in(Word.LABEL))
     is_capital, is_i = words.capitals == 1, words.ends_in("i")
     leads_to_verb = words.before((roles == VERB) | words.is_stop)
@@ -58,6 +60,8 @@ def _mend_letters(words: Spelling, roles: np.ndarray) -> None:
 
 def _mend_numbers(words: Spelling, roles: np.ndarray) -> None:
     """As in "Windows 10 update" and "256 GB case", but not "gave the bank 20 euros"."""
+    if not words.is_number.any():
+        return
     openings = words.terms.codes[words.terms.spans[:, 0]]
     is_unit = words.is_in(Word.COUNTED) | np.isin(openings, UNIT_SIGNS)
     is_number = words.is_number & ~words.before(is_unit)

@@ -44,6 +44,8 @@ def join_negations(
     The last term of each gets the role that the whole phrase has.
     """
     stops, taken = np.zeros(len(roles), np.int64), 0
+    if not (classes & (Word.NEGATION | Word.FAILURE)).any():
+        return stops
     letters, term_at = _spell(terms, roles, classes, is_barred)
     for denial in _DENIAL.finditer(letters):
         start, core_end = denial.span("core")
