@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...core.compiled import kernel
+from ...core.compiled import helper, kernel
 from ...core.threads import map_in_threads
 from ...tables.table import quantize_rows
 from ...tables.weighted import normalize
@@ -21,6 +21,8 @@ COST = 4.0
 SHARPNESS, USUAL_TEXTS = 2.0, 1200
 # A smaller step is not worth a pass over the matrix's row.
 _MIN_STEP = 0.005
+# A text's vector is rounded to integers of this length, whose products take half the time.
+_UNIT = np.float32(32767)
 
 
 class KernelSvms(NamedTuple):
@@ -57,7 +59,8 @@ class KernelSvms(NamedTuple):
 
     def score(self, vectors: np.ndarray, is_wanted: np.ndarray) -> np.ndarray:
         """As (texts, classes). Only the wanted scores mean anything."""
-        return _score(normalize(vectors - self.centre), is_wanted, *self[1:])
+        units = np.rint(_UNIT * normalize(vectors - self.centre)).astype(np.int16)
+        return _score(units, is_wanted, *self[1:])
 
 
 @kernel
@@ -95,17 +98,40 @@ def _score(
     members: np.ndarray,
     duals: np.ndarray,
 ) -> np.ndarray:
-    scores, likeness = np.full(is_wanted.shape, -1, np.float32), np.empty_like(scales)
+    scores = np.empty((len(units), is_wanted.shape[1]), np.float32)
+    likeness, needed = np.empty(len(scales), np.float32), np.empty(len(scales), np.uint32)
     for text in range(len(units)):
-        likeness.fill(0)
+        count = _list_needed(is_wanted[text], bounds, members, needed)
+        # Apart from the exponentials, several products can be under way at once.
+        for support in needed[:count]:
+            product = np.int32(0)
+            for column in range(units.shape[1]):
+                product = np.int32(product + units[text, column] * supports[support, column])
+            likeness[support] = np.float32(product) * scales[support] / _UNIT
+        for support in needed[:count]:
+            likeness[support] = np.exp(sharpness[0] * (likeness[support] - np.float32(1)))
         for label in range(is_wanted.shape[1]):
-            if not is_wanted[text, label]:
-                continue
-            for entry in range(bounds[label], bounds[label + 1]):
-                support, product = members[entry], np.float32(0)
-                if not likeness[support]:
-                    for column in range(units.shape[1]):
-                        product += units[text, column] * np.float32(supports[support, column])
-                    likeness[support] = np.exp(sharpness[0] * (product * scales[support] - 1))
-                scores[text, label] += duals[entry] * likeness[support]
+            score = np.float32(-1)
+            if is_wanted[text, label]:
+                for entry in range(bounds[label], bounds[label + 1]):
+                    score += duals[entry] * likeness[np.uint32(members[entry])]
+            scores[text, label] = score
     return scores
+
+
+@helper
+def _list_needed(
+    is_wanted: np.ndarray, bounds: np.ndarray, members: np.ndarray, needed: np.ndarray
+) -> int:
+    """Write the wanted classes' support vectors, each once and in order. Returns how many."""
+    for support in range(len(needed)):
+        needed[support] = 0
+    for label in range(len(is_wanted)):
+        if is_wanted[label]:
+            for entry in range(bounds[label], bounds[label + 1]):
+                needed[np.uint32(members[entry])] = 1
+    count = 0
+    for support in range(len(needed)):
+        is_needed, needed[count] = needed[support] > 0, support
+        count += is_needed
+    return count
