@@ -31,10 +31,13 @@ class Passage(NamedTuple):
         if self.traced is None:
             return phrases
         _, starts, ends = self.traced
-        return [
-            Keyphrase(text, int(starts[start]), int(ends[end - 1]), score)
-            for text, start, end, score in phrases
-        ]
+        restored: list[Keyphrase] = []
+        for text, start, end, score in phrases:
+            one = Keyphrase(text, int(starts[start]), int(ends[end - 1]), score)
+            # Several words may come from one stretch of a broken encoding. The best phrase has it.
+            if all(one.end <= other.start or other.end <= one.start for other in restored):
+                restored.append(one)
+        return restored
 
 
 def read_passages(

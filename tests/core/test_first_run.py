@@ -3,8 +3,10 @@ import pkgutil
 import subprocess
 import sys
 
+from spacy_textsim.cli import options
 from spacy_textsim.core import first_run
 from spacy_textsim.core.signatures import read_type, write_type
+from spacy_textsim.tables.wordpiece import split_codes
 
 CURE = "Run scripts/record_kernels.py."
 
@@ -64,3 +66,15 @@ print("numba.np.linalg" in sys.modules)
 """
     printed = [subprocess.check_output([sys.executable, "-c", code]).strip() for _ in range(2)]
     assert printed[1] == b"False"
+
+
+def test_a_command_starts_processes_before_its_work_if_nothing_is_compiled(monkeypatch):
+    events, run = [], first_run.FirstRun()
+    run.command = "embed"
+    monkeypatch.setattr(options, "FIRST_RUN", run)
+    monkeypatch.setattr(first_run, "_start_processes", events.append)
+    command = options.reads_files(lambda reading: events.append("work"))
+    for is_awaited in False, True:
+        monkeypatch.setattr(split_codes, "is_awaited", is_awaited.__bool__)
+        command(**dict.fromkeys(options._READ_OPTIONS))
+    assert events == ["work", "embed", "work"]

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 import spacy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
@@ -68,6 +68,7 @@ def test_phrases_are_clean_spans_listed_once(text, expected):
 @given(
     st.lists(st.sampled_from([*" Z9-.'(\n🙂é\u0301世İ", " card ", "pump"])).map("".join) | st.text()
 )
+@example("Ä\xa0\x80¹")
 def test_any_text_gives_slices_that_do_not_overlap(ranker, text):
     phrases = sorted(ranker.extract([text])[0], key=lambda phrase: phrase.start)
     assert all(text[one.start : one.end] == one.text for one in phrases)
