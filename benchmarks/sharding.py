@@ -14,7 +14,7 @@ from spacy_textsim.cluster import connect
 from spacy_textsim.cluster.columns import make_keyphrases, make_vectors
 from spacy_textsim.cluster.dedupe_job import dedupe_files
 from spacy_textsim.cluster.jobs import Job
-from spacy_textsim.cluster.memory import USABLE_SHARE, count_fixed_bytes
+from spacy_textsim.cluster.memory import DEDUPE_BYTES, USABLE_SHARE, count_fixed_bytes
 from spacy_textsim.core.limits import DEFAULT_THRESHOLD
 from spacy_textsim.duplicates.repeats import find_firsts
 
@@ -22,8 +22,8 @@ from .contenders import make_pipeline
 from .measuring import Row, read_memory
 
 FILE_ROWS = 50_000
-# Tight for the libraries at hand: 800 MB in the base install.
-MEMORY_LIMIT = int(200e6 + count_fixed_bytes() / USABLE_SHARE)
+# Tight for the libraries at hand: 1 GB in the base install.
+MEMORY_LIMIT = int(100e6 + (count_fixed_bytes() + DEDUPE_BYTES) / USABLE_SHARE)
 
 
 def run(corpora):

@@ -23,7 +23,7 @@ from .duplicates import check_settings, count_outcomes, describe_fates, find_fat
 from .files import list_files
 from .jobs import Job
 from .links import Judge
-from .memory import size_partitions
+from .memory import DEDUPE_BYTES, size_partitions
 from .outcomes import list_columns
 from .output import publish, warn_of_taken_names, write_part
 from .partitions import Homes
@@ -57,7 +57,8 @@ def dedupe_files(
         raise TextsimError(f"{min(shared)}: --against names this input too.")
     settings = [len(files), threshold, within, id_column, verify, drop, shard_rows]
     settings += [drop_likely, keep, keep_max, raw]
-    with job.start(other_files + files, "dedupe", *settings) as (stages, model):
+    inputs = other_files + files
+    with job.start(inputs, "dedupe", *settings, job_bytes=DEDUPE_BYTES) as (stages, model):
         names = Names(job.columns, within, id_column, keep_max)
         other = copy_files(stages, "against", other_files, names) if against else None
         dataset = copy_files(stages, "rows", files, names)

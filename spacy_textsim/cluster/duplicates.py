@@ -22,7 +22,7 @@ from .frequencies import count_frequencies, inform
 from .groups import prepare_sure, settle_pairs
 from .likely import choose_threshold, list_standings, score_pairs, settle_likely
 from .links import Judge, Kind, choose_kind, join_links
-from .memory import count_row_bytes, measure_room
+from .memory import DEDUPE_BYTES, count_row_bytes, measure_room
 from .neighbours import choose_crowded, choose_open, cut_shards, link_neighbours
 from .outcomes import add_differences, list_fates, look_up
 from .partitions import NO_TEXTS, Homes
@@ -133,7 +133,8 @@ def _size_shards(texts: dd.DataFrame, homes: Homes, judge: Judge) -> int:
     characters = texts["text"].str.len().sum().compute()
     width = dask.delayed(_get_width)(judge).compute()
     row_bytes = count_row_bytes(width, characters / max(homes.row_count, 1))
-    return int(max(min(wanted, measure_room(get_client()) / row_bytes / OVERSIZED), MIN_SHARD_ROWS))
+    room = measure_room(get_client(), DEDUPE_BYTES)
+    return int(max(min(wanted, room / row_bytes / OVERSIZED), MIN_SHARD_ROWS))
 
 
 def _get_width(judge: Judge) -> int:

@@ -19,6 +19,7 @@ from ..vectors.job_encoder import EncoderChoice, settle_choice
 from .columns import Annotate, make_keyphrases, make_labels, make_vectors
 from .duplicates import check_settings, describe_fates, find_fates
 from .links import Judge
+from .memory import DEDUPE_BYTES
 from .outcomes import list_columns, make_ids
 from .partitions import Homes, choose_names, make_texts
 from .reading import read_frame
@@ -129,7 +130,7 @@ def find_duplicates(
     for given in frames:
         _check_frame(given, *_list_names(columns), within, keep_max)
     _check_frame(frames[0], id_column)
-    model = _ship(nlp, settle_choice(nlp, encoder))
+    model = _ship(nlp, settle_choice(nlp, encoder), DEDUPE_BYTES)
     # A frame that is computed twice, after a shuffle, may list its rows in two orders.
     frames = [given.persist() for given in frames]
     parts = [part for given in frames for part in given.to_delayed()]
@@ -244,9 +245,9 @@ def _check_frame(frame: dd.DataFrame, *names: str | None) -> None:
             raise TextsimError(f"The frame has no column {name!r}, only {list(frame.columns)}.")
 
 
-def _ship(nlp: Language, encoder: EncoderChoice = None) -> Shipped:
+def _ship(nlp: Language, encoder: EncoderChoice = None, job_bytes: int = 0) -> Shipped:
     try:
         client = get_client()
     except ValueError:
         raise TextsimError("There is no Dask client. Open one with `cluster.connect`.") from None
-    return ship(client, nlp, digest_pipeline(nlp, encoder), encoder)
+    return ship(client, nlp, digest_pipeline(nlp, encoder), encoder, job_bytes)

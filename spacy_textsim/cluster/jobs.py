@@ -37,11 +37,13 @@ class Job:
     encoder: EncoderChoice = None  # from `settle_choice`
 
     @contextmanager
-    def start(self, files: Sequence[Path], *settings: Any) -> Iterator[tuple[SavedStages, Shipped]]:
+    def start(
+        self, files: Sequence[Path], *settings: Any, job_bytes: int = 0
+    ) -> Iterator[tuple[SavedStages, Shipped]]:
         """A rerun goes on from finished stages if the files and the settings are the same."""
         check_output(self.output, files)
         with self.connection as client:
-            model = ship(client, self.nlp, uuid.uuid4().hex, self.encoder)
+            model = ship(client, self.nlp, uuid.uuid4().hex, self.encoder, job_bytes)
             try:
                 described = [digest_pipeline(self.nlp, self.encoder), self.columns, *settings]
                 yield open_stages(client, self.output, files, described), model

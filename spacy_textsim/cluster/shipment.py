@@ -74,10 +74,16 @@ def digest_pipeline(nlp: Language | None, encoder: EncoderChoice = None) -> str:
     return hashlib.sha256(content).hexdigest()[:16]
 
 
-def ship(client: Client, nlp: Language | None, name: str, encoder: EncoderChoice = None) -> Shipped:
+def ship(
+    client: Client,
+    nlp: Language | None,
+    name: str,
+    encoder: EncoderChoice = None,
+    job_bytes: int = 0,
+) -> Shipped:
     """None stands for the embedded pipeline, which every worker has. `encoder` is settled."""
     check_cluster(client)
-    measure_room(client)
+    measure_room(client, job_bytes)
     shipped = Shipped(f"textsim-{name}")
     client.register_plugin(_Carrier(nlp, encoder), shipped.name)
     return shipped

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import TextsimError
-from ..text.telltales import get_wordfreq_name
+from ..text.shares import get_wordfreq_name
 from .word_vectors import list_words
 
 _FINAL_SIGMA = re.compile(r"(?<=\w)σ$")

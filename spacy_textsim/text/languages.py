@@ -13,7 +13,8 @@ from operator import not_
 from typing import Any
 
 from .scripts import count_other_letters, get_script
-from .telltales import UNLISTED_SHARE, get_own_share, load_shares, load_telltales
+from .shares import load_shares
+from .telltales import get_own_share, load_telltales
 
 READ_CHARACTERS = 300
 # Fewer words may be a loan, such as "creme brulee", unless they are in another script.
@@ -122,8 +123,7 @@ def _has_telltales(words: Sequence[str], lang: str, hint: bool) -> bool:
 def _weigh(words: Sequence[str], other: str, lang: str) -> float:
     shares = load_shares(other)
     return sum(
-        log10(shares.get(word, UNLISTED_SHARE) / get_own_share(word, lang))
-        for word in map(str.casefold, words)
+        log10(shares.get(word) / get_own_share(word, lang)) for word in map(str.casefold, words)
     )
 
 

@@ -1,37 +1,20 @@
 """Words that are common in some other language and rare in this one."""
 
 import unicodedata
-from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
 from .scripts import get_script
+from .shares import load_shares, read_shares
 
 COMMON_SHARE, MIN_RATIO = 6e-5, 50
-# What a word that a list lacks is taken to have. The lists end at 1e-6.
-UNLISTED_SHARE = 3e-7
-_WORDFREQ_NAMES = {"bs": "sh", "hr": "sh", "sr": "sh", "no": "nb", "tl": "fil"}
-
-
-def get_wordfreq_name(lang: str) -> str:
-    return _WORDFREQ_NAMES.get(lang, lang)
-
-
-@cache
-def load_shares(lang: str) -> Mapping[str, float]:
-    """wordfreq's short list, the commonest word first. It is empty for a language without one."""
-    import wordfreq
-
-    name = get_wordfreq_name(lang)
-    is_listed = name in wordfreq.available_languages("small")
-    return wordfreq.get_frequency_dict(name, "small") if is_listed else {}
 
 
 def get_own_share(word: str, lang: str) -> float:
     """Names and loans count as the language's own with their accents or without: josé, jose."""
     shares = load_shares(lang)
     bare = "".join(filter(str.isalpha, unicodedata.normalize("NFD", word)))
-    return max(shares.get(word, UNLISTED_SHARE), shares.get(bare, 0))
+    return max(shares.get(word), shares.get(bare))
 
 
 @cache
@@ -52,7 +35,7 @@ def find_telltales(lang: str) -> set[str]:
     return {
         word
         for other in others
-        for word, share in load_shares(other).items()
+        for word, share in read_shares(other).items()
         if share >= COMMON_SHARE
         and word.isalpha()
         and share >= MIN_RATIO * get_own_share(word, lang)

@@ -12,7 +12,7 @@ from ..core.errors import TextsimError
 from ..tables.table import Table
 from ..tables.tokenizer import SPACE_MARK
 from ..text.languages import find_other_languages, name_language
-from ..text.telltales import get_wordfreq_name, load_shares
+from ..text.shares import get_wordfreq_name, read_shares
 from ..text.words import keep_wording
 from .job_encoder import JobEncoder
 from .pipelines import find_table
@@ -123,7 +123,7 @@ def _knows_too_few(table: Table, texts: Sequence[str]) -> bool:
 @lru_cache(64)
 def _has_words_of(table: Table, lang: str) -> bool:
     """A pipeline has one language, but the table that a user gives it may have many."""
-    words = list(map(table.splitter.normalize, list(load_shares(lang))[:PROBED_WORDS]))
+    words = list(map(table.splitter.normalize, list(read_shares(lang))[:PROBED_WORDS]))
     find = table.splitter.tokenizer.token_to_id
     known = sum(find(word) is not None or find(SPACE_MARK + word) is not None for word in words)
     return known > MIN_COVERAGE * len(words)

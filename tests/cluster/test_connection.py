@@ -4,16 +4,21 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 
 import pytest
 
 from spacy_textsim import TextsimError
+from spacy_textsim.pairs.pipelines import load_embedded_pipeline
 
 pytest.importorskip("distributed")
 
 import psutil  # noqa: E402
 
+from spacy_textsim import cluster  # noqa: E402
 from spacy_textsim.cluster import connect, connection, memory, shipment, versions  # noqa: E402
+from spacy_textsim.cluster.dedupe_job import dedupe_files  # noqa: E402
+from spacy_textsim.cluster.jobs import Job  # noqa: E402
 
 
 def test_an_unreachable_scheduler_is_named(monkeypatch):
@@ -58,6 +63,22 @@ def test_a_worker_with_too_little_memory_is_named(client, monkeypatch):
     monkeypatch.setattr(memory, "MIN_TASK_BYTES", 10**15)
     with pytest.raises(TextsimError, match="worker at tcp://127.0.0.1.* needs at least"):
         shipment.ship(client, None, "large")
+
+
+def test_dedupe_needs_more_memory_than_the_other_jobs_and_says_so_at_once(write, tmp_path):
+    import dask.dataframe as dd
+
+    limit = (memory.count_fixed_bytes() + memory.DEDUPE_BYTES) / memory.USABLE_SHARE
+    rows, nlp = [{"text": "It is late"}], load_embedded_pipeline()
+    with connect(workers=1, memory_limit=f"{limit:.0f}B") as small:
+        job = Job(nullcontext(small), write("rows.jsonl", rows), tmp_path / "out", None, [])
+        with pytest.raises(TextsimError, match="needs at least"):
+            dedupe_files(job)
+        assert not job.output.exists()
+        frame = dd.from_dict({"text": ["It is late"]}, npartitions=1)
+        with pytest.raises(TextsimError, match="needs at least"):
+            cluster.find_duplicates(nlp, frame, shard_rows=100)
+        assert len(cluster.embed(nlp, frame).compute()) == 1
 
 
 def test_a_local_cluster_listens_on_this_machine_alone(client):

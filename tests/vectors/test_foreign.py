@@ -6,7 +6,7 @@ import spacy
 from spacy.vectors import Vectors
 
 from spacy_textsim import TextsimError
-from spacy_textsim.text.telltales import load_shares
+from spacy_textsim.text.shares import read_shares
 from spacy_textsim.vectors.foreign import find_foreign
 from spacy_textsim.vectors.pretrained.folder import ModelFolder
 
@@ -50,7 +50,7 @@ def test_a_named_encoder_knows_what_its_card_lists(nlp, tmp_path, card, foreign)
 
 
 def test_a_table_with_a_languages_words_knows_that_language():
-    nlp, words = spacy.blank("en"), list(load_shares("de"))[:1000]
+    nlp, words = spacy.blank("en"), list(read_shares("de"))[:1000]
     rows = np.random.default_rng(0).normal(size=(len(words), 8)).astype(np.float32)
     nlp.vocab.vectors = Vectors(data=rows, keys=list(map(nlp.vocab.strings.add, words)))
     nlp.add_pipe("sif_vectorizer", config={"table": "vocab"})
