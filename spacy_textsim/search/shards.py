@@ -76,11 +76,10 @@ def _grow(sample: np.ndarray, room: float, numbers: Iterator[int], splits: int) 
         copies = COPIES[splits]
         growth = 1 + copies / 2  # about what the copies make of the rows
         centroids = fit_centroids(sample, min(math.ceil(growth * len(sample) / room), len(sample)))
-        parts = [sample[chosen] for chosen, _ in _divide(sample, centroids, copies)]
+        parts = [chosen for chosen, _ in _divide(sample, centroids, copies)]
         if max(map(len, parts)) < len(sample):
-            return _Split(
-                centroids, copies, [_grow(part, room, numbers, splits + 1) for part in parts]
-            )
+            children = [_grow(sample[part], room, numbers, splits + 1) for part in parts]
+            return _Split(centroids, copies, children)
     return _Leaf([next(numbers) for _ in range(math.ceil(len(sample) / room))])
 
 
@@ -94,7 +93,7 @@ class Sharding:
         values, sizes = np.unique(groups, return_counts=True)
         self._large_groups = values[sizes > room / 2]
         is_large, numbers = np.isin(groups, self._large_groups), count()
-        large = vectors[is_large]
+        large = vectors if is_large.all() else vectors[is_large]  # A copy may not fit a worker.
         self._by_vector = _grow(large, room, numbers, 0) if len(large) else _Leaf([0])
         self.divides_groups = self._by_vector != _Leaf([0])
         # The first shard also takes the small groups if the sample shows none.
