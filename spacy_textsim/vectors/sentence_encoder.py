@@ -7,11 +7,15 @@ from spacy.tokens import Doc
 from ..core.annotations import get_user_data_key
 from ..core.links import Provider
 from ..core.pipes import BatchPipe
+from ..core.progress import track
 from ..core.texts import Text, get_string, get_strings
 from .encoders import EMBEDDED, Encoder, encoder_from_bytes, encoder_to_bytes, load_encoder
 from .extensions import register_vector_extensions
 from .object_encoder import Encodes, ObjectEncoder
 from .table_encoder import TableEncoder
+
+# A network holds several copies of the vectors that it is making.
+TEXTS_PER_STEP = 10_000
 
 
 class SentenceEncoder(Provider, BatchPipe):
@@ -75,11 +79,13 @@ class SentenceEncoder(Provider, BatchPipe):
             return self.encode([get_string(texts)])[0]
         strings = get_strings(texts)
         filled = [at for at, text in enumerate(strings) if text.strip()]
-        if len(filled) == len(strings):
+        if len(filled) == len(strings) <= TEXTS_PER_STEP:
             return self.network.encode(strings)
         # A transformer has a vector for a blank text, which would make it resemble real ones.
         vectors = np.zeros((len(strings), self.network.width), np.float32)
-        vectors[filled] = self.network.encode([strings[at] for at in filled])
+        for start in track(range(0, len(filled), TEXTS_PER_STEP), "Encoding"):
+            step = filled[start : start + TEXTS_PER_STEP]
+            vectors[step] = self.network.encode([strings[at] for at in step])
         return vectors
 
     def annotate(self, docs: Sequence[Doc]) -> None:

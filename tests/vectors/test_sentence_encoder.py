@@ -2,6 +2,7 @@ import pickle
 import shutil
 import subprocess
 import sys
+import tracemalloc
 from importlib.resources import files
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 import spacy
 
 from spacy_textsim import TextsimError
+from spacy_textsim.vectors import sentence_encoder
 from tests.encoders import Letters
 from tests.vectors.tiny_models import TEXTS, encode_with_library, save_model
 
@@ -29,6 +31,18 @@ def test_rows_have_length_one_or_zero(encoder):
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1, 0, 0, 0, 1, 1], abs=1e-6)
     assert np.array_equal(encoder.encode("green tea"), vectors[0])
     assert encoder.encode([]).shape == (0, vectors.shape[1])
+
+
+def test_many_texts_take_little_more_memory_than_their_vectors(encoder, monkeypatch):
+    texts = [f"Order {number} is late" if number % 7 else " " for number in range(2000)]
+    expected = encoder.encode(texts)
+    monkeypatch.setattr(sentence_encoder, "TEXTS_PER_STEP", 100)
+    tracemalloc.start()
+    vectors = encoder.encode(texts)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    np.testing.assert_allclose(vectors, expected, atol=1e-6)
+    assert peak < 2 * vectors.nbytes
 
 
 def test_word_order_changes_the_vector(encoder):
