@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.progress import track
 from ..search.exact import NO_ROW, Neighbours, search_exactly
+from ..tables.weighted import multiply_pairs
 from .repeats import find_runs
 from .wording import hash_numbers
 
@@ -18,7 +19,6 @@ BLOCK_ROWS = 1024
 PROBES = 20
 
 _LOWEST_FLOOR, _MEANING_MARGIN = 0.62, 0.08
-_COMPARED_AT_ONCE = 4096
 _SHORT_TEXT_WORDS = 12
 
 
@@ -83,9 +83,8 @@ class CandidateSearch:
         is_close = is_near & (cosines[is_pair] > floors)
         # A rewording may be spelt quite differently, so its meaning alone can make it close.
         meanings, doubtful = self.encode_meanings(rows), np.flatnonzero(is_near & ~is_close)
-        for step in np.array_split(doubtful, len(doubtful) // _COMPARED_AT_ONCE + 1):
-            products = np.einsum("ij,ij->i", meanings[ones[step]], meanings[others[step]])
-            is_close[step] = products > floors[step] + _MEANING_MARGIN
+        products = multiply_pairs(meanings, ones[doubtful], others[doubtful])
+        is_close[doubtful] = products > floors[doubtful] + _MEANING_MARGIN
         return np.column_stack([rows[ones], rows[others], is_close])
 
     def _search(

@@ -6,6 +6,8 @@ from ..core.compiled import kernel
 from .pooling import add_scaled_rows
 from .table import Lookup
 
+_PAIRS_AT_ONCE = 4096
+
 
 @kernel
 def sum_rows(
@@ -26,6 +28,15 @@ def normalize(vectors: np.ndarray) -> np.ndarray:
     """Each row at length 1, unless it is zero."""
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def multiply_pairs(vectors: np.ndarray, ones: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The dot product of each pair of rows. Only a few of the rows are copied at a time."""
+    products = np.empty(len(ones), vectors.dtype)
+    for start in range(0, len(ones), _PAIRS_AT_ONCE):
+        step = slice(start, start + _PAIRS_AT_ONCE)
+        products[step] = np.einsum("ij,ij->i", vectors[ones[step]], vectors[others[step]])
+    return products
 
 
 def scale_pieces(lookup: Lookup, word_weights: np.ndarray) -> np.ndarray:

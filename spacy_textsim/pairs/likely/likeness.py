@@ -10,8 +10,9 @@ from ...core.calibration import sigmoid
 from ...core.progress import track
 from ...tables.splitter import measure_lengths
 from ...tables.table import Table
-from ...tables.weighted import normalize
+from ...tables.weighted import multiply_pairs, normalize
 from ...vectors.job_encoder import JobEncoder
+from ...vectors.sentence_encoder import TEXTS_PER_STEP
 from .evidence import compare_spellings
 from .model import KINDS, MEANING, PROSE, LikelyModel, add_products, describe_context, mix_kinds
 from .spelling import Frequencies
@@ -96,9 +97,9 @@ class Likeness:
                 self.is_named | (kinds[:, PROSE] > 0)
             )
             if is_read.any():
-                ones, others = self._vectors[self._places[pairs[is_read].T]]
+                cosines = multiply_pairs(self._vectors, *self._places[pairs[is_read].T])
                 usual = self._common @ self._common
-                rows[is_read, MEANING] = (np.einsum("ij,ij->i", ones, others) - usual) / (1 - usual)
+                rows[is_read, MEANING] = (cosines - usual) / (1 - usual)
         return rows, kinds
 
     def weigh(self, pairs: np.ndarray) -> Weighed:
@@ -143,10 +144,14 @@ class Likeness:
 
     def read(self, rows: np.ndarray) -> None:
         new = np.unique(rows[self._places[rows] < 0])
-        if self._encoder is not None and len(new):
-            vectors = self._encoder.encode(self._take(new))
-            self._places[new] = len(self._vectors) + np.arange(len(new))
-            self._vectors = np.vstack([self._vectors, vectors]) if len(self._vectors) else vectors
+        if self._encoder is None:
+            return
+        for start in track(range(0, len(new), TEXTS_PER_STEP), "Encoding"):
+            step, count = new[start : start + TEXTS_PER_STEP], len(self._vectors)
+            vectors = self._encoder.encode(self._take(step))
+            # In place, since a second copy may not fit. No view of them is ever handed out.
+            self._vectors.resize((count + len(step), vectors.shape[1]), refcheck=False)
+            self._vectors[count:], self._places[step] = vectors, count + np.arange(len(step))
 
     @cached_property
     def _common(self) -> np.ndarray:
