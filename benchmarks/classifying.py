@@ -39,6 +39,7 @@ def run(corpora):
     inputs = {
         "50,000 texts of any kind": [unseen[start::5][:50_000] for start in range(5)],
         "Banking77's 3,080 test texts": [in_domain] * 5,
+        "ten of those a call": [in_domain[start::308] for start in range(308)],
     }
     for name, parts in inputs.items():
         works = [classifier.classify, partial(classifier.classify, encoder="none"), model.predict]
