@@ -1,6 +1,7 @@
 """Reaching a cluster or starting a local one, and saying what went wrong in it."""
 
 import logging
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -65,8 +66,12 @@ def connect(
             limit = _choose_memory_limit(workers, memory_limit)
             settings = _LOCAL_SETTINGS | (_ROOMY_SETTINGS if limit >= _ROOMY_BYTES else {})
             stack.enter_context(dask.config.set(settings))
+            stack.enter_context(_keeping_environment())  # A worker may restart at any time.
             # A half-started cluster cannot be closed, so Ctrl-C waits for this thread.
-            with ThreadPoolExecutor(1, initializer=_block_interrupts) as pool:
+            with (
+                _keeping_environment(),
+                ThreadPoolExecutor(1, initializer=_block_interrupts) as pool,
+            ):
                 cluster = pool.submit(lambda: stack.enter_context(_start(workers, limit))).result()
             client = stack.enter_context(Client(cluster))
         try:
@@ -89,6 +94,20 @@ def _reach(address: str) -> Client:
     except (OSError, ValueError, TypeError) as error:
         cause = str(error).partition("\n")[0]
         raise TextsimError(f"Cannot reach a Dask scheduler at {address}: {cause}.") from error
+
+
+@contextmanager
+def _keeping_environment() -> Iterator[None]:
+    """Dask sets its workers' variables in our process, where they would overrule those of the
+    next cluster, and reach the caller's own subprocesses."""
+    names = {*dask.config.get("distributed.nanny.pre-spawn-environ"), "PYTHONHASHSEED"}
+    before = {name: os.environ[name] for name in names if name in os.environ}
+    try:
+        yield
+    finally:
+        for name in names - before.keys():
+            os.environ.pop(name, None)
+        os.environ.update(before)
 
 
 def _block_interrupts() -> None:

@@ -81,6 +81,17 @@ def test_dedupe_needs_more_memory_than_the_other_jobs_and_says_so_at_once(write,
         assert len(cluster.embed(nlp, frame).compute()) == 1
 
 
+def test_a_local_cluster_leaves_the_environment_as_it_was(monkeypatch):
+    monkeypatch.delenv("MALLOC_MMAP_THRESHOLD_", raising=False)
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    before = dict(os.environ)
+    with connect(workers=1, memory_limit="2GB") as roomy:
+        assert dict(os.environ) == before
+        roomy.restart()
+        assert list(roomy.run(os.getenv, "MALLOC_MMAP_THRESHOLD_").values()) == [str(1 << 25)]
+    assert dict(os.environ) == before
+
+
 def test_a_local_cluster_listens_on_this_machine_alone(client):
     processes = [
         psutil.Process(),
